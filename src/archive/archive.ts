@@ -1,0 +1,34 @@
+import type { Problem } from '../formats/format.ts';
+import type { Session } from '../model/session.ts';
+import type { Summary } from '../model/summary.ts';
+
+/** The redacted sessions of a site's sources. */
+export interface Archive {
+  /** Newest first. */
+  summaries(): Summary[];
+  /** The id that is, or alone starts with, `prefix`. Throws a `UserError` that names the candidates. */
+  resolve(prefix: string): string;
+  /** One summary, without the cost of all the others. */
+  summary(id: string): Summary;
+  load(id: string): Session;
+  /** The session's stored JSON, for a quick look before parsing. */
+  bytes(id: string): Buffer;
+  /** The absolute paths of the files that a session came from, the fullest first. */
+  pathsOf(id: string): string[];
+  /** The sessions that a file adds to. */
+  idsIn(path: string): string[];
+  report(): ArchiveReport;
+}
+
+export interface ArchiveReport {
+  files: number;
+  /** Broken lines and files. */
+  problems: Problem[];
+  /** Files that are no transcript, or hold no conversation. */
+  skipped: Problem[];
+  unknownRecords: Record<string, number>;
+  /** Sessions left out by the options or by `remove`. */
+  excluded: number;
+  /** What redaction removed, and where. */
+  findings: { id: string; kind: string; anchor: string | null; count: number }[];
+}

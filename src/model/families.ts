@@ -1,0 +1,46 @@
+export interface ModelFamily {
+  key: string;
+  /** What a summary of the session puts first. */
+  emphasis: 'code' | 'explanation';
+  /** A model's id, without any `vendor/` before it, as a name for people. */
+  display(id: string): string;
+}
+
+const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+const words = (id: string) => id.split('-').filter(Boolean).map(capitalised).join(' ');
+
+/** `claude-opus-4-7`, `claude-4.7-opus` and `claude-opus-4-7-20260401` are all Opus 4.7. */
+function claudeName(id: string): string {
+  const pieces = id.replace(/^claude-?|-\d{8}\b/gi, '').split('-');
+  const isNumber = (piece: string) => /^[\d.]+$/.test(piece);
+  const [tier = '', ...rest] = pieces.filter((piece) => !isNumber(piece)).map(capitalised);
+
+  return [tier || 'Claude', pieces.filter(isNumber).join('.'), ...rest].filter(Boolean).join(' ');
+}
+
+const families: (ModelFamily & { spelling: RegExp })[] = [
+  { key: 'claude', spelling: /^(claude|opus|sonnet|haiku)\b/i, emphasis: 'explanation', display: claudeName },
+  { key: 'gpt', spelling: /^(gpt|codex)\b/i, emphasis: 'code', display: (id) => words(id).replace(/^gpt /i, 'GPT-') },
+  { key: 'gpt', spelling: /^o\d\b/, emphasis: 'code', display: (id) => id },
+  { key: 'gemini', spelling: /^gemini\b/i, emphasis: 'explanation', display: words },
+  {
+    key: 'deepseek',
+    spelling: /^deepseek\b/i,
+    emphasis: 'code',
+    display: (id) => words(id).replace(/^deepseek/i, 'DeepSeek'),
+  },
+  { key: 'composer', spelling: /^composer\b/i, emphasis: 'code', display: words },
+];
+
+const unknownFamily: ModelFamily = { key: 'default', emphasis: 'explanation', display: (id) => id };
+
+const withoutVendor = (model: string) => model.slice(model.lastIndexOf('/') + 1);
+
+export function familyOf(model: string | undefined): ModelFamily {
+  return families.find(({ spelling }) => spelling.test(withoutVendor(model ?? ''))) ?? unknownFamily;
+}
+
+export function modelName(model: string): string {
+  const family = familyOf(model);
+  return family.display(family === unknownFamily ? model : withoutVendor(model));
+}

@@ -1,0 +1,173 @@
+/** One conversation with a coding agent, whatever file it came from. Plain data: it survives JSON unchanged. */
+export interface Session {
+  /** A reader gives the agent's own id; the archive makes it safe as a folder name and in a URL. */
+  id: string;
+  /** The agent's own id, where `id` had to differ from it. */
+  agentId?: string;
+  /** The format that the session was first read from, such as `specstory`. */
+  format: string;
+  /** A reader gives the source's own title or `''`; the archive derives the rest after redaction. */
+  title: string;
+  /** A display name, such as `Claude Code`. */
+  provider: string | null;
+  /** As recorded, distinct, in order of first use. */
+  models: string[];
+  /** ISO 8601 in UTC, as are all times. */
+  startedAt: string | null;
+  endedAt: string | null;
+  /** The source gave a wall-clock time with no zone. It is stored as if it were UTC, and shown unconverted. */
+  zoneUnknown?: boolean;
+  project: string | null;
+  author: string | null;
+  branch: string | null;
+  /** The folder that the agent ran in. */
+  cwd?: string;
+  repositoryUrl?: string;
+  pullRequestUrls?: string[];
+  /** The command line of a one-shot session. */
+  command?: string;
+  tags: Record<string, string>;
+  /** Subagents included. */
+  usage?: Usage;
+  turns: Turn[];
+}
+
+/** Tokens, each counted in exactly one field. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** A prompt and all that follows until the next one. */
+export interface Turn {
+  /** From 1. It names the turn's anchor. */
+  number: number;
+  at?: string;
+  /** Null where the agent, or a notice, speaks first. */
+  prompt: Prompt | null;
+  /** A block's position names its anchor, so a block that is left out keeps its place as `Omitted`. */
+  blocks: Block[];
+}
+
+export interface Prompt {
+  /** `text` is Markdown, `command` is like `/review src`, and `shell` is a command that the person ran. */
+  kind: 'text' | 'command' | 'shell';
+  text: string;
+  images?: Image[];
+}
+
+export type Block = Reply | Thinking | ToolCall | Subagent | Image | Notice | Omitted;
+
+export interface Reply {
+  type: 'text';
+  /** Markdown. */
+  text: string;
+  model?: string;
+}
+
+export interface Thinking {
+  type: 'thinking';
+  /** Markdown. */
+  text: string;
+}
+
+export type ToolKind = 'shell' | 'read' | 'edit' | 'write' | 'search' | 'web' | 'plan' | 'task' | 'other';
+
+export interface ToolCall {
+  type: 'tool';
+  /** As recorded, such as `Bash` or `mcp__github__get_issue`. */
+  name: string;
+  kind: ToolKind;
+  /**
+   * One whole line that says what the call was about: a path, a pattern, a command's first line. Readers never
+   * shorten it, since half a secret would pass redaction.
+   */
+  subject: string;
+  /** The agent's own words on why it made the call. */
+  description?: string;
+  /** The file that was read, edited or written. */
+  path?: string;
+  input: ToolPart[];
+  output: ToolPart[];
+  /** Only where the source says. */
+  outcome?: Outcome;
+  /** The work that this call delegated. */
+  subagent?: Subagent;
+}
+
+export interface Outcome {
+  status: 'ok' | 'failed' | 'cancelled';
+  exitCode?: number;
+}
+
+export type ToolPart =
+  | { type: 'command'; text: string }
+  /** A file's content, with no line numbers in the text. `firstLine` is set where the source numbered it. */
+  | { type: 'code'; text: string; path?: string; language?: string; firstLine?: number }
+  /** Lines that start with `+`, `-`, a space or `@@`. Hunk headers may be missing or carry no numbers. */
+  | { type: 'diff'; text: string; path?: string }
+  /** Preformatted text. The only place where terminal colour codes survive redaction. */
+  | { type: 'plain'; text: string }
+  | { type: 'markdown'; text: string }
+  | { type: 'checklist'; items: ChecklistItem[] }
+  | { type: 'fields'; fields: Field[] }
+  | Image;
+
+export interface ChecklistItem {
+  text: string;
+  status: 'pending' | 'active' | 'done' | 'cancelled';
+}
+
+export interface Field {
+  name: string;
+  value: string;
+}
+
+/** It stands as a block of its own only where no call can be found for it. */
+export interface Subagent {
+  type: 'subagent';
+  name?: string;
+  model?: string;
+  /** Markdown. */
+  prompt: string | null;
+  blocks: Block[];
+}
+
+export interface Image {
+  type: 'image';
+  mediaType: string;
+  /** Base64. Null where images are not published, or the source holds only a path. */
+  data: string | null;
+}
+
+export interface Notice {
+  type: 'notice';
+  kind: 'context' | 'compaction' | 'interruption' | 'command-output' | 'rewind' | 'error' | 'status';
+  /** Plain text, except that a compaction summary is Markdown. May be empty. */
+  text: string;
+}
+
+/** Holds the place of a block that the options leave out. Nothing is drawn for it. */
+export interface Omitted {
+  type: 'omitted';
+}
+
+/** A session with nothing known but its id and format. */
+export function emptySession(id: string, format: string): Session {
+  return {
+    id,
+    format,
+    title: '',
+    provider: null,
+    models: [],
+    startedAt: null,
+    endedAt: null,
+    project: null,
+    author: null,
+    branch: null,
+    tags: {},
+    turns: [],
+  };
+}

@@ -1,0 +1,45 @@
+import type { Session } from './session.ts';
+
+export interface Counts {
+  prompts: number;
+  /** Subagents' thinking and tool calls are included. */
+  thinking: number;
+  toolCalls: number;
+}
+
+/** All that lists, filters and charts need of a session, without its body. */
+export interface Summary extends Omit<Session, 'turns' | 'command' | 'cwd'> {
+  counts: Counts;
+  /** A plain line from the last reply, or `''`. */
+  outcome: string;
+  /** Nothing was asked or answered: only a command such as `/exit`. */
+  trivial: boolean;
+  /** Equal for sessions whose first real prompt is the same. */
+  promptKey: string | null;
+  /** Calls by tool name. */
+  tools: [name: string, calls: number][];
+  /** Edits by path, relative to the project where that is known. */
+  files: [path: string, edits: number][];
+  /** Of the whole session: it changes when anything in it does. */
+  digest: string;
+  /** The session's size as JSON. */
+  bytes: number;
+}
+
+/** An entry of `list --json` and `/sessions.json`. */
+export type ListedSession = Pick<
+  Summary,
+  'id' | 'title' | 'provider' | 'models' | 'startedAt' | 'project' | 'author' | 'branch' | 'tags' | 'counts'
+> & { url: string };
+
+export function listedSession(summary: Summary, url: string): ListedSession {
+  const { id, title, provider, models, startedAt, project, author, branch, tags, counts } = summary;
+  return { id, title, url, provider, models, startedAt, project, author, branch, tags, counts };
+}
+
+/** Newest first, then by id, so that the order never depends on the order of files. */
+export function newestFirst(a: Pick<Summary, 'id' | 'startedAt'>, b: Pick<Summary, 'id' | 'startedAt'>): number {
+  const [first, second] = [a.startedAt ?? '', b.startedAt ?? ''];
+  if (first !== second) return first > second ? -1 : 1;
+  return a.id < b.id ? -1 : Number(a.id > b.id);
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod/mini';
+import { providerKeys } from '../model/providers.ts';
+
+const text = z.string().check(z.minLength(1));
+const list = <Item extends z.ZodMiniType>(item: Item) => z.prefault(z.array(item), []);
+const flag = (value: boolean) => z.prefault(z.boolean(), value);
+const address = z.url({ protocol: /^https?$/, error: 'expected an address such as https://ai.example.com' });
+
+/** A regular expression as plain data, so that it can be part of a cache key. */
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
+/** A string stands for itself. */
+const pattern = z.pipe(
+  z.union([text, z.instanceof(RegExp)], 'expected a string or a regular expression'),
+  z.transform((value): Pattern => {
+    if (typeof value !== 'string') return { source: value.source, flags: value.flags.replace(/[gy]/g, '') };
+    return { source: value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags: '' };
+  }),
+);
+
+const source = z.pipe(
+  z.union(
+    [text, z.strictObject({ path: text, author: z.optional(text), project: z.optional(text) })],
+    'expected a path, or { path, author, project }',
+  ),
+  z.transform((value): Source => (typeof value === 'string' ? { path: value } : value)),
+);
+
+export interface Source {
+  path: string;
+  author?: string | undefined;
+  project?: string | undefined;
+}
+
+export const baseSchema = z.pipe(
+  z.string().check(z.regex(/^\/?((?!\.+(\/|$))[\w.~@+-]+(\/|$))*$/, 'expected a URL path such as /team/ai/')),
+  z.transform((path) => `/${path}/`.replace(/\/+/g, '/')),
+);
+
+export const optionsSchema = z.strictObject({
+  title: z.prefault(text, 'Threadpress'),
+  logo: z.optional(text),
+  siteUrl: z.optional(address),
+  base: z.optional(baseSchema),
+  customCss: list(text),
+  templates: z.prefault(z.partialRecord(z.enum(providerKeys), text), {}),
+  repositories: z.prefault(z.record(text, address), {}),
+  sources: z.prefault(z.array(source), ['content']),
+  out: z.prefault(text, 'dist'),
+  cache: z.prefault(text, '.threadpress'),
+  exclude: z.prefault(z.strictObject({ ids: list(text), projects: list(text), patterns: list(pattern) }), {}),
+  publish: z.prefault(z.strictObject({ thinking: flag(true), toolOutput: flag(true), images: flag(false) }), {}),
+  redact: z.prefault(z.strictObject({ patterns: list(pattern), allow: list(pattern) }), {}),
+});
+
+/** What `threadpress.config.mjs` exports. */
+export type UserOptions = z.input<typeof optionsSchema>;
+
+/** Checked and complete. Every path in it is absolute, and `siteUrl` is an origin. */
+export interface Options extends Omit<z.output<typeof optionsSchema>, 'base'> {
+  base: string;
+  /** The site's folder, which holds the options file, `content/` and `public/`. */
+  root: string;
+}
