@@ -13,7 +13,7 @@ export interface Provider {
 }
 
 // Each row is found by its name or by a spelling that sources use, in any letter case.
-const providers: (Provider & { spelling: RegExp })[] = [
+export const providers: (Provider & { spelling: RegExp })[] = [
   {
     key: 'claude-code',
     name: 'Claude Code',
