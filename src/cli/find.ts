@@ -1,0 +1,52 @@
+import type { Archive } from '../archive/archive.ts';
+import { type Passage, passagesOf } from '../model/passages.ts';
+
+/** A line that holds the text, at `line.slice(start, end)`. */
+export interface Hit extends Omit<Passage, 'text'> {
+  line: string;
+  start: number;
+  end: number;
+}
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Finds an exact substring in a session, once for each line that holds it. */
+export function finderOf(archive: Archive, text: string, { ignoreCase = false }): (id: string) => Hit[] {
+  const pattern = new RegExp(literal(text), ignoreCase ? 'gi' : 'g');
+  const mayHold = quickLook(text, ignoreCase);
+
+  return (id) => {
+    if (!mayHold(archive.bytes(id))) return [];
+    return [...passagesOf(archive.load(id))].flatMap((passage) => hitsIn(passage, pattern));
+  };
+}
+
+/** Rules a session out by its stored JSON, which is far quicker than parsing it. */
+function quickLook(text: string, ignoreCase: boolean): (json: Buffer) => boolean {
+  // A passage joins stored strings with line feeds and `: `, so only the pieces between those need to be stored whole.
+  const pieces = text.split(/\n|:(?: |$)|^ /).map((piece) => JSON.stringify(piece).slice(1, -1));
+  const longest = pieces.reduce((a, b) => (b.length > a.length ? b : a));
+
+  const exact = Buffer.from(longest);
+  const anyCase = new RegExp(literal(longest), 'i');
+  const colourCode = Buffer.from('\\u001b');
+
+  return (json) => (ignoreCase ? anyCase.test(json.toString()) : json.includes(exact)) || json.includes(colourCode);
+}
+
+function hitsIn({ anchor, role, text }: Passage, pattern: RegExp): Hit[] {
+  const hits: Hit[] = [];
+  pattern.lastIndex = 0;
+
+  for (let match; (match = pattern.exec(text));) {
+    const lineStart = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;
+    const nextBreak = text.indexOf('\n', pattern.lastIndex);
+    const lineEnd = nextBreak === -1 ? text.length : nextBreak;
+
+    const line = text.slice(lineStart, lineEnd);
+    hits.push({ anchor, role, line, start: match.index - lineStart, end: pattern.lastIndex - lineStart });
+    pattern.lastIndex = lineEnd;
+  }
+
+  return hits;
+}
