@@ -1,0 +1,31 @@
+import type { Session } from '../../model/session.ts';
+import { isObject } from '../json-lines.ts';
+
+export const storedMarker = 'threadpress-session';
+export const storedVersion = 1;
+
+// One order for every object in the file: what names a thing comes first, and what grows comes last.
+const keyOrder = `$format version id agentId format title provider models startedAt endedAt zoneUnknown project author
+  branch cwd repositoryUrl pullRequestUrls command tags usage turns number at type name kind subject description path
+  language firstLine model mediaType data outcome status exitCode text value images items fields input output cacheRead
+  cacheWrite subagent prompt blocks`.split(/\s+/);
+
+const ranks = new Map(keyOrder.map((key, rank) => [key, rank]));
+const textKeys = new Set(['command', 'description', 'prompt', 'text', 'value']);
+
+function laidOut(value: unknown, key = ''): unknown {
+  if (typeof value === 'string') return textKeys.has(key) && value.includes('\n') ? value.split('\n') : value;
+  if (Array.isArray(value)) return value.map((item) => laidOut(item));
+  if (!isObject(value)) return value;
+
+  const entries = Object.entries(value);
+  if (key === 'tags') return Object.fromEntries(entries.sort(([first], [second]) => (first < second ? -1 : 1)));
+
+  entries.sort(([first], [second]) => (ranks.get(first) ?? ranks.size) - (ranks.get(second) ?? ranks.size));
+  return Object.fromEntries(entries.map(([name, item]) => [name, laidOut(item, name)]));
+}
+
+/** The JSON of docs/session-json.md. Equal sessions give equal bytes, and new turns only add lines at the end. */
+export function writeStored(session: Session): string {
+  return `${JSON.stringify(laidOut({ $format: storedMarker, version: storedVersion, ...session }), null, '\t')}\n`;
+}
