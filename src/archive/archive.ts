@@ -1,9 +1,12 @@
 import type { Problem } from '../formats/format.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
+import type { BodyLocation } from './bodies.ts';
 
 /** The redacted sessions of a site's sources. */
 export interface Archive {
+  /** The site has no transcripts of its own yet, so those in `content/samples/` stand in. */
+  showsSamples: boolean;
   /** Newest first. */
   summaries(): Summary[];
   /** The id that is, or alone starts with, `prefix`. Throws a `UserError` that names the candidates. */
@@ -11,6 +14,7 @@ export interface Archive {
   /** One summary, without the cost of all the others. */
   summary(id: string): Summary;
   load(id: string): Session;
+  location(id: string): BodyLocation;
   /** The session's stored JSON, for a quick look before parsing. */
   bytes(id: string): Buffer;
   /** The absolute paths of the files that a session came from, the fullest first. */

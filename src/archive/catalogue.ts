@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import type { Summary } from '../model/summary.ts';
+import type { ArchiveReport } from './archive.ts';
+import { readSealed, writeSealed } from './sealed.ts';
+import type { StoredFile } from './store.ts';
+
+// The catalogue lists what the cache holds. It names source files only by position or digest, since their paths are
+// not redacted. Each of its lines is JSON and is parsed only when asked for, so that a command pays for what it uses.
+
+/** What a look at one file showed. */
+export interface Claim {
+  stamp: string;
+  digest: string;
+  format: string | null;
+  /** Digests of the keys that tie it to other files. */
+  keys: string[];
+  /** Why it is not read, and whether that counts as a problem. */
+  unread?: { message: string; isProblem: boolean };
+  /** From git, with the state of the repository when it was asked. */
+  committer?: { name: string | null; history: string };
+}
+
+/** Files that are read together, and the sessions that they gave. */
+export interface Group {
+  /** A digest of all that went into it. */
+  key: string;
+  /** Positions in the scan. */
+  files: number[];
+  /** The sessions' JSON, one after another. */
+  pack: StoredFile | null;
+  ids: string[];
+  excludedIds: string[];
+  /** A digest of the tags and removals that applied to these ids. */
+  marks: string;
+}
+
+export interface GroupDetail {
+  /** In the order of the group's ids and of its pack. */
+  summaries: Summary[];
+  /** Here and below, a file is a position in the group's files. */
+  sources: number[][];
+  problems: { file: number; line?: number; message: string }[];
+  unknownRecords: Record<string, number>;
+  findings: ArchiveReport['findings'];
+}
+
+export interface Catalogue {
+  /** A digest of the options that shape sessions. */
+  settings: string;
+  /** A digest of everything that the catalogue was made from. */
+  state: string;
+  groups: Group[];
+  /** By the digest of each file's path, in the order of the scan. */
+  claims(): [string, Claim][];
+  /** The JSON of a `GroupDetail`. */
+  detail(group: number): Buffer;
+}
+
+export function archiveFolder(cache: string): string {
+  return join(cache, 'archive');
+}
+
+export function readCatalogue(cache: string): Catalogue | undefined {
+  const body = readSealed(join(archiveFolder(cache), 'catalogue'));
+  if (!body) return undefined;
+
+  const lines: Buffer[] = [];
+  for (let start = 0, end = body.indexOf(10); end !== -1; start = end + 1, end = body.indexOf(10, start)) {
+    lines.push(body.subarray(start, end));
+  }
+
+  return {
+    ...JSON.parse(String(lines[0])),
+    claims: () => JSON.parse(String(lines[1])),
+    detail: (group) => lines[group + 2] ?? Buffer.alloc(0),
+  };
+}
+
+export function writeCatalogue(cache: string, { settings, state, groups, claims, detail }: Catalogue): void {
+  const head = [{ settings, state, groups }, claims()].map((line) => Buffer.from(JSON.stringify(line)));
+  const lines = [...head, ...groups.map((_, index) => detail(index))];
+  const newline = Buffer.from('\n');
+
+  writeSealed(join(archiveFolder(cache), 'catalogue'), Buffer.concat(lines.flatMap((line) => [line, newline])));
+}

@@ -1,0 +1,159 @@
+import type { Options } from '../options/schema.ts';
+import { createRedactor } from '../redact/index.ts';
+import { gitAuthors } from './authors.ts';
+import { archiveFolder, type Catalogue, type Claim, type Group, writeCatalogue } from './catalogue.ts';
+import { groupByKeys } from './grouping.ts';
+import type { GroupFile, IngestContext } from './ingest.ts';
+import type { Inputs } from './inputs.ts';
+import { marksDigest } from './marks.ts';
+import { createPool, type Pool } from './pool.ts';
+import { type FoundFile, portablePath, realPath } from './scan.ts';
+import { digestOf, isIntact, keepOnlyFiles } from './store.ts';
+import { claim, ingest } from './worker.ts';
+
+export type Progress = (done: number, total: number) => void;
+
+interface Refresh {
+  inputs: Inputs;
+  previous: Catalogue | undefined;
+  context: IngestContext;
+  pool: Pool;
+  onProgress: Progress | undefined;
+}
+
+interface ClaimedFile {
+  found: FoundFile;
+  pathDigest: string;
+  claim: Claim;
+}
+
+// What a file costs beyond its bytes.
+const fileWeight = 5000;
+
+/** Reads what changed since `previous`, saves the new catalogue and deletes all that it no longer lists. */
+export async function refreshCatalogue(
+  options: Options,
+  inputs: Inputs,
+  previous: Catalogue | undefined,
+  onProgress?: Progress,
+): Promise<Catalogue> {
+  const { cache, redact, exclude, publish } = options;
+  const refresh: Refresh = {
+    inputs,
+    previous: previous?.settings === inputs.settings ? previous : undefined,
+    context: { cache, redact, exclude, publish, marks: inputs.marks },
+    pool: createPool('archive/worker'),
+    onProgress,
+  };
+
+  try {
+    const files = await claimFiles(refresh, realPath(options.root));
+    await addCommitters(refresh, files);
+    const groups = await ingestGroups(refresh, files);
+
+    const catalogue: Catalogue = {
+      settings: inputs.settings,
+      state: inputs.state,
+      groups: groups.map(({ group }) => group),
+      claims: () => files.map(({ pathDigest, claim }) => [pathDigest, claim]),
+      detail: (index) => groups[index]?.detail ?? Buffer.alloc(0),
+    };
+
+    writeCatalogue(cache, catalogue);
+    keepOnlyFiles(
+      archiveFolder(cache),
+      catalogue.groups.flatMap(({ pack }) => pack ?? []),
+    );
+    return catalogue;
+  } finally {
+    await refresh.pool.close();
+  }
+}
+
+async function claimFiles({ inputs, previous, context, pool }: Refresh, root: string): Promise<ClaimedFile[]> {
+  const known = new Map(previous?.claims());
+  const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(portablePath(root, found.path)) }));
+  const changed = files.filter(({ found, pathDigest }) => known.get(pathDigest)?.stamp !== found.stamp);
+
+  const items = changed.map(({ found }) => found);
+  const claims = await pool.run({ task: claim, name: 'claim', items, context, weigh: ({ size }) => size + fileWeight });
+
+  for (const [index, { pathDigest }] of changed.entries()) {
+    const claim = claims[index];
+    if (claim) known.set(pathDigest, { ...claim, committer: known.get(pathDigest)?.committer });
+  }
+
+  return files.flatMap((file) => {
+    const claim = known.get(file.pathDigest);
+    return claim ? [{ ...file, claim }] : [];
+  });
+}
+
+async function addCommitters({ inputs, context }: Refresh, files: ClaimedFile[]): Promise<void> {
+  const historyOf = (file: FoundFile) => inputs.histories.get(file.repository) ?? '';
+  const unasked = files.filter(
+    ({ found, claim }) =>
+      claim.format &&
+      !found.source.author &&
+      !inputs.isSample(found.path) &&
+      claim.committer?.history !== historyOf(found),
+  );
+
+  const authors = await gitAuthors(unasked.map(({ found }) => found));
+  const redactor = createRedactor(context.redact);
+
+  for (const { found, claim } of unasked) {
+    const name = authors.get(found.path);
+    claim.committer = { name: name ? redactor.text(name) : null, history: historyOf(found) };
+  }
+}
+
+async function ingestGroups(refresh: Refresh, files: ClaimedFile[]): Promise<{ group: Group; detail: Buffer }[]> {
+  const { context, pool, onProgress } = refresh;
+  const done = reusableGroups(refresh);
+
+  const wanted = groupByKeys(files.map(({ claim }) => (claim.format ? claim.keys : undefined))).map((positions) => {
+    const members = positions.flatMap((position) => files[position] ?? []);
+    const made = members.map(({ found, pathDigest, claim }) => [
+      pathDigest,
+      claim.digest,
+      claim.committer?.name,
+      found.source.author,
+      found.source.project,
+    ]);
+    return { key: digestOf(JSON.stringify(made)), positions, members };
+  });
+
+  const stale = wanted.filter(({ key }) => !done.has(key));
+  const items = stale.map(({ members }) => members.map(groupFile));
+  const weigh = (members: GroupFile[]) => members.reduce((sum, { size }) => sum + size + fileWeight, 0);
+  const results = await pool.run({ task: ingest, name: 'ingest', items, context, weigh, onProgress });
+
+  for (const [index, { detail, ...group }] of results.entries()) {
+    done.set(stale[index]?.key ?? '', { group, detail: Buffer.from(detail) });
+  }
+
+  return wanted.flatMap(({ key, positions }) => {
+    const result = done.get(key);
+    return result ? [{ group: { ...result.group, key, files: positions }, detail: result.detail }] : [];
+  });
+}
+
+function groupFile({ found, claim }: ClaimedFile): GroupFile {
+  return { ...found, format: claim.format, committer: claim.committer?.name ?? null };
+}
+
+function reusableGroups({
+  previous,
+  context,
+}: Refresh): Map<string, { group: Omit<Group, 'key' | 'files'>; detail: Buffer }> {
+  const isCurrent = ({ pack, marks, ids, excludedIds }: Group) =>
+    marks === marksDigest(context.marks, [...ids, ...excludedIds]) &&
+    (!pack || isIntact(archiveFolder(context.cache), pack));
+
+  return new Map(
+    previous?.groups.flatMap((group, index) =>
+      isCurrent(group) ? [[group.key, { group, detail: previous.detail(index) }]] : [],
+    ),
+  );
+}

@@ -1,0 +1,37 @@
+import { changedFiles } from '../model/changes.ts';
+import type { Session } from '../model/session.ts';
+import type { Summary } from '../model/summary.ts';
+import { walkSession } from '../model/walk.ts';
+import { digestOf } from './store.ts';
+import { leadingPrompt, outcomeOf } from './titles.ts';
+
+export function summarise(session: Session, json: Buffer): Summary {
+  const { turns, command, cwd, ...metadata } = session;
+  const counts = { prompts: turns.filter((turn) => turn.prompt).length, thinking: 0, toolCalls: 0 };
+  const tools = new Map<string, number>();
+  let isAnswered = false;
+
+  for (const { block } of walkSession(session)) {
+    if (block.type === 'thinking') counts.thinking++;
+    if (block.type === 'text' || block.type === 'tool') isAnswered = true;
+    if (block.type === 'tool') {
+      counts.toolCalls++;
+      tools.set(block.name, (tools.get(block.name) ?? 0) + 1);
+    }
+  }
+
+  const prompt = leadingPrompt(session);
+  const question = prompt?.kind === 'text' ? prompt.text.trim().replace(/\s+/g, ' ') : null;
+
+  return {
+    ...metadata,
+    counts,
+    outcome: outcomeOf(session),
+    trivial: !isAnswered && question === null,
+    promptKey: question && digestOf(question),
+    tools: [...tools],
+    files: changedFiles(session).map(({ path, anchors }) => [path, anchors.length]),
+    digest: digestOf(json),
+    bytes: json.length,
+  };
+}

@@ -1,0 +1,16 @@
+import { createRedactor } from '../redact/index.ts';
+import type { Claim } from './catalogue.ts';
+import { claimFile } from './claim.ts';
+import { type GroupFile, type IngestContext, type Ingested, ingestGroup } from './ingest.ts';
+import type { Batch } from './pool.ts';
+import type { FoundFile } from './scan.ts';
+
+export function claim({ items, context }: Batch<FoundFile, IngestContext>): Claim[] {
+  const redactor = createRedactor(context.redact);
+  return items.map((file) => claimFile(file, redactor.text));
+}
+
+export function ingest({ items, context }: Batch<GroupFile[], IngestContext>): Ingested[] {
+  const redactor = createRedactor(context.redact);
+  return items.map((files) => ingestGroup(files, context, redactor));
+}
