@@ -1,5 +1,6 @@
 import type { Format } from './format.ts';
+import { specStory } from './specstory/index.ts';
 import { stored } from './stored/index.ts';
 
 /** A file belongs to the first format that claims it. */
-export const formats: Format[] = [stored];
+export const formats: Format[] = [stored, specStory];

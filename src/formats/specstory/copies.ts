@@ -1,0 +1,73 @@
+import type { Message } from './messages.ts';
+
+function textOf(message: Message): string {
+  return message.pieces.map(({ text }) => text).join('\n');
+}
+
+// What one version of SpecStory writes around a message and another does not.
+const markup = /<\/?(?:details|summary|think)>|Thought Process|Tool use|Result:|Output:|```\w*|&#?\w+;/g;
+
+function wordsOf(text: string): string[] {
+  return text.replace(markup, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Whether the first text says all that the second does, which may have been cut off within a word. */
+function covers(text: string, other: string): boolean {
+  if (text.startsWith(other.trimEnd())) return true;
+
+  const words = new Set(wordsOf(text));
+  return wordsOf(other).every((word) => words.has(word));
+}
+
+/** Messages that may be the same share a key. With no time to go by, one "yes" differs from another by what it answers. */
+function keysOf(messages: Message[], useTimes: boolean): string[] {
+  let previous = '';
+
+  return messages.map(({ role, isSidechain, time, pieces: [first] }) => {
+    const opening = () =>
+      first?.tool ??
+      wordsOf(first?.text.slice(0, 200) ?? '')
+        .slice(0, 3)
+        .join(' ');
+    const place = useTimes && time ? time.iso.slice(0, 19) : `${previous}\n${(previous = opening())}`;
+    return `${role} ${isSidechain} ${place}`;
+  });
+}
+
+/** Parallel calls may change places between copies, but never by many. */
+const maxCandidates = 16;
+
+/**
+ * Adds the messages of `copy` that `known` lacks. Each goes before the next message that both have, or else at the
+ * end, so that a later part of a session moves no anchor of an earlier one.
+ */
+export function mergeMessages(known: Message[], copy: Message[]): Message[] {
+  const useTimes = [known, copy].every((messages) => messages.some(({ time }) => time));
+  const knownKeys = keysOf(known, useTimes);
+  const copyKeys = keysOf(copy, useTimes);
+
+  const slots = known.map((message) => ({ before: [] as Message[], message }));
+  const unmatched = Map.groupBy(slots.toReversed(), (_, index) => knownKeys.at(-1 - index));
+  let added: Message[] = [];
+
+  for (const [index, message] of copy.entries()) {
+    const text = textOf(message);
+    const candidates = unmatched.get(copyKeys[index]) ?? [];
+    const nearest = candidates.slice(-maxCandidates);
+
+    const same = nearest.findLast((slot) => covers(textOf(slot.message), text));
+    const slot = same ?? nearest.findLast((slot) => covers(text, textOf(slot.message)));
+
+    if (!slot) {
+      added.push(message);
+      continue;
+    }
+
+    candidates.splice(candidates.lastIndexOf(slot), 1);
+    if (!same) slot.message = message;
+    slot.before = added;
+    added = [];
+  }
+
+  return slots.flatMap(({ before, message }) => [...before, message]).concat(added);
+}

@@ -1,0 +1,113 @@
+import { providerOf } from '../../model/providers.ts';
+import { emptySession, type Session } from '../../model/session.ts';
+import type { Format, Problem, ReadSession } from '../format.ts';
+import type { Time } from '../times.ts';
+import { realModel } from './blocks.ts';
+import { turnsOf } from './conversation.ts';
+import { mergeMessages } from './copies.ts';
+import { workingFolder } from './folder.ts';
+import { readMessages, type Message } from './messages.ts';
+import { startsOf } from './start.ts';
+import { headLength, idOf, openTranscript, type Transcript } from './transcript.ts';
+
+interface Copy extends Transcript {
+  start: Time | undefined;
+}
+
+function copyOf(transcript: Transcript, problems: Problem[]): Copy {
+  const { path, preamble } = transcript;
+  const starts = startsOf(preamble, path);
+
+  if (starts.length > 1) {
+    const days = starts.map(({ iso }) => iso.slice(0, 10)).join(' or ');
+    const message = `the date could be ${days}, so the session is undated. Write it year first, as here.`;
+    problems.push({ path, ...(preamble.titleLine && { line: preamble.titleLine }), message });
+  }
+
+  return { ...transcript, start: starts.length === 1 ? starts[0] : undefined };
+}
+
+function bodyOf({ text, preamble }: Transcript): string {
+  return text.slice(preamble.bodyStart).trimEnd();
+}
+
+/** Parts of a session go by their start, not their size, so that they keep their order as one of them grows. */
+function messagesOf(fullestFirst: Copy[]): Message[] {
+  const distinct: Copy[] = [];
+
+  for (const copy of fullestFirst) {
+    const body = bodyOf(copy);
+    if (!distinct.some((larger) => bodyOf(larger).startsWith(body))) distinct.push(copy);
+  }
+
+  const startOf = ({ start }: Copy) => Date.parse(start?.iso ?? '9999');
+
+  return distinct
+    .toSorted((one, other) => startOf(one) - startOf(other))
+    .map(({ text, preamble }) => readMessages(text, preamble).filter(({ pieces }) => pieces.length > 0))
+    .reduce(mergeMessages);
+}
+
+function sessionOf(id: string, fullestFirst: Copy[]): Session {
+  const messages = messagesOf(fullestFirst);
+  const turns = turnsOf(messages);
+  const preambles = fullestFirst.map(({ preamble }) => preamble);
+
+  // A note goes last in the first turn, where it moves no anchor.
+  for (const text of new Set(preambles.map(({ note }) => note))) {
+    if (text) turns[0]?.blocks.push({ type: 'notice', kind: 'context', text });
+  }
+
+  const inOrder = (times: (Time | undefined)[]) =>
+    times.filter((time) => time !== undefined).sort((one, other) => Date.parse(one.iso) - Date.parse(other.iso));
+  const times = inOrder(messages.map(({ time }) => time));
+  const start = inOrder(fullestFirst.map((copy) => copy.start))[0] ?? times[0];
+  const end = times.at(-1);
+
+  const provider = preambles.find((preamble) => preamble.provider)?.provider;
+  const cwd = workingFolder(turns);
+
+  return {
+    ...emptySession(id, 'specstory'),
+    title: preambles.find(({ title }) => title)?.title ?? '',
+    provider: provider ? providerOf(provider).name : null,
+    models: [...new Set(messages.flatMap((message) => realModel(message) ?? []))],
+    startedAt: start?.iso ?? null,
+    endedAt: start && end?.hasZone === start.hasZone && end.iso >= start.iso ? end.iso : null,
+    ...(start?.hasZone === false && { zoneUnknown: true }),
+    ...(cwd && { cwd }),
+    turns,
+  };
+}
+
+export const specStory: Format = {
+  name: 'specstory',
+
+  claim({ path, text }) {
+    const head = openTranscript({ path, text: text.slice(0, headLength) });
+    return head && [idOf(head)];
+  },
+
+  read(files) {
+    const sessions: ReadSession[] = [];
+    const problems: Problem[] = [];
+    const transcripts = files.flatMap((file) => openTranscript(file) ?? []);
+
+    for (const [id, group] of Map.groupBy(transcripts, idOf)) {
+      const copies = group.map((transcript) => copyOf(transcript, problems));
+      copies.sort((one, other) => other.text.length - one.text.length);
+
+      const session = sessionOf(id, copies);
+      if (session.turns.length > 0) {
+        sessions.push({ session, paths: copies.map(({ path }) => path) });
+        continue;
+      }
+
+      for (const { path } of copies.filter(({ preamble }) => preamble.note)) {
+        problems.push({ path, message: 'it has text but no message. Put a line such as _**User**_ above each one.' });
+      }
+    }
+
+    return { sessions, problems };
+  },
+};

@@ -1,0 +1,108 @@
+import { readHeader, type Header } from './headers.ts';
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+export type HeaderMark = Span & { type: 'header'; header: Header };
+export type Opener = Span & {
+  type: 'opener';
+  name: string;
+  /** Only an opener that follows a blank line can start a call. */
+  standsApart: boolean;
+  /** The index of the mark that ends the call. */
+  closer?: number;
+};
+type Closer = Span & { type: 'closer' };
+
+/** Something that looks like structure, though it may turn out to be quoted. */
+export type Mark = HeaderMark | Opener | Closer;
+
+function followsBlankLine(text: string, lineStart: number): boolean {
+  let index = lineStart - 2;
+  while (text[index] === ' ' || text[index] === '\t') index--;
+  return index < 0 || text[index] === '\n';
+}
+
+function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
+const blankLineOrEnd = /[ \t]*(?:$|\n[ \t]*(?:$|\n))/y;
+const structure = /\s*(?:$|_\*\*|---[ \t]*(?:\n|$)|<tool-use )/y;
+const strayResult = /[ \t]*\n```/y;
+
+/** Fences are ignored: real files leave too many of them open. */
+export function findMarks(text: string): Mark[] {
+  const marks: Mark[] = [];
+  const pattern = /(?:^|\n)(_\*\*[^\n]*|<tool-use [^>\n]{0,500}>)|<\/tool-use>/g;
+
+  for (const { 0: whole, 1: line, index } of text.matchAll(pattern)) {
+    const end = index + whole.length;
+    const start = end - (line ?? whole).length;
+
+    if (line === undefined) {
+      marks.push({ type: 'closer', start, end });
+    } else if (line.startsWith('<')) {
+      const name = /data-tool-name="([^"]*)"/.exec(line)?.[1] || 'tool';
+      marks.push({ type: 'opener', start, end, name, standsApart: followsBlankLine(text, start) });
+    } else if (followsBlankLine(text, start) && matchesAt(blankLineOrEnd, text, end)) {
+      const header = readHeader(line);
+      if (header) marks.push({ type: 'header', start, end, header });
+    }
+  }
+
+  pairTags(text, marks);
+  return marks;
+}
+
+/** Whether a closer stands where a real one would. One that prose follows does, unless a spare closer comes next. */
+function mayEndCall(text: string, { end }: Closer, nextTag: Mark | undefined): boolean {
+  const isLast = nextTag?.type !== 'closer';
+  if (matchesAt(blankLineOrEnd, text, end)) return isLast || matchesAt(structure, text, end);
+  return isLast && matchesAt(strayResult, text, end);
+}
+
+/** A quoted transcript is older than the call that prints it; a later message of the same model is real. */
+function isLater(header: Header | undefined, caller: Header | undefined): boolean {
+  return Boolean(header?.time && caller?.time && header.model === caller.model && header.time.iso > caller.time.iso);
+}
+
+/**
+ * Output may quote whole calls, so an opener takes the first closer that balances it. Where the quote stops inside a
+ * call, none does, and it takes the first that may end one.
+ */
+function pairTags(text: string, marks: Mark[]): void {
+  const tags: { tag: Opener | Closer; index: number; header: Header | undefined }[] = [];
+  let header: Header | undefined;
+
+  for (const [index, mark] of marks.entries()) {
+    if (mark.type === 'header') header = mark.header;
+    else tags.push({ tag: mark, index, header });
+  }
+
+  const unbalanced: { opener: Opener; depth: number; caller: Header | undefined }[] = [];
+  let unclosed: Opener[] = [];
+  let depth = 0;
+
+  for (const [position, { tag, index, header }] of tags.entries()) {
+    if (tag.type === 'opener') {
+      unbalanced.push({ opener: tag, depth: depth++, caller: header });
+      unclosed.push(tag);
+      continue;
+    }
+
+    depth--;
+    if (!mayEndCall(text, tag, tags[position + 1]?.tag)) continue;
+
+    for (const opener of unclosed) opener.closer = index;
+    unclosed = [];
+
+    for (let last = unbalanced.at(-1); last && last.depth >= depth; last = unbalanced.at(-1)) {
+      if (!isLater(header, last.caller)) last.opener.closer = index;
+      unbalanced.pop();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { ToolKind } from '../../model/session.ts';
+
+export type Side = 'input' | 'output';
+
+/** A call's body is a run of lines and fences. A label such as `Result:` turns it from input to output. */
+export type Section =
+  | { type: 'line'; text: string; side: Side }
+  | { type: 'label'; name: string; side: Side }
+  | { type: 'fence'; language: string; text: string; side: Side };
+
+const inputLabels = 'Input|Input \\(truncated\\)|Parameters';
+const outputLabels = 'Result|Output|Error|Answer|Additional data';
+const label = `\\*{0,2}(?:(${inputLabels})|(${outputLabels}))(?::\\*{0,2}|\\*:)`;
+const labelPattern = new RegExp(`${label} ?`, 'y');
+
+const fenceOpener = /(`{3,})([^`\n]{0,200})(?:\n|$)/y;
+const nextSection = new RegExp(
+  `\\s{0,40}(?:$|\`\`\`|${label}|Status: |User decision: |\\*\\*(?:Chunk|Add|Update|Modify|Delete)|- \\w+:)`,
+  'y',
+);
+const resultSection = /\s{0,40}(?:```(?:text)?[ \t]*\n|(?:Result|Output|Error):)/y;
+
+interface Closing {
+  start: number;
+  end: number;
+}
+
+function* closingsFrom(body: string, marks: string, from: number): Generator<Closing> {
+  const rest = /`*[ \t]*(?=\n|$)/y;
+
+  for (let start = body.indexOf('\n```', from); start !== -1; start = body.indexOf('\n```', start + 1)) {
+    rest.lastIndex = start + 1 + marks.length;
+    if (body.startsWith(marks, start + 1) && rest.test(body)) yield { start, end: rest.lastIndex };
+  }
+}
+
+/**
+ * Most fences are three backticks whatever they hold. So output runs to the last fence line, a file's content to the
+ * last one before the result, and other input to the first that a new section follows.
+ */
+function closingOf(body: string, marks: string, from: number, holds: Side | 'file'): Closing | undefined {
+  const isFollowedBy = (pattern: RegExp, { end }: Closing) => ((pattern.lastIndex = end), pattern.test(body));
+  let last: Closing | undefined;
+  let beforeResult: Closing | undefined;
+
+  for (const closing of closingsFrom(body, marks, from)) {
+    if (marks.length > 3 || (holds === 'input' && isFollowedBy(nextSection, closing))) return closing;
+    if (holds === 'file' && isFollowedBy(resultSection, closing)) beforeResult = closing;
+    last = closing;
+  }
+
+  return beforeResult ?? last;
+}
+
+function isInput(language: string, kind: ToolKind): boolean {
+  if (kind === 'shell') return /^(bash|sh|shell|json)$/.test(language);
+  return language === 'diff' || (language === 'json' && kind !== 'read');
+}
+
+export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
+  let side: Side = 'input';
+  let isLabelled = false;
+  let hasFence = false;
+  let position = 0;
+
+  while (position < body.length) {
+    labelPattern.lastIndex = fenceOpener.lastIndex = position;
+    const [, input, output] = labelPattern.exec(body) ?? [];
+    const [, marks, info = ''] = fenceOpener.exec(body) ?? [];
+    const name = input ?? output;
+
+    if (name && (output || side === 'input')) {
+      side = output ? 'output' : 'input';
+      isLabelled = true;
+      position = labelPattern.lastIndex;
+      yield { type: 'label', name, side };
+    } else if (marks) {
+      const language = info.trim();
+      const start = fenceOpener.lastIndex;
+      const isFile = kind === 'write' && !hasFence && !isLabelled;
+      if (!isFile && !isLabelled && !isInput(language, kind)) side = 'output';
+
+      const holds = isFile ? 'file' : language === 'json' && isLabelled ? 'input' : side;
+      const closing = closingOf(body, marks, start - 1, holds);
+      yield { type: 'fence', language, text: body.slice(start, closing?.start), side };
+
+      // Codex labels its input but not the output after it.
+      isLabelled &&= side === 'output' || body[position - 1] === '\n';
+      hasFence = true;
+      position = closing?.end ?? body.length;
+    } else {
+      const end = body.indexOf('\n', position) + 1 || body.length + 1;
+      yield { type: 'line', text: body.slice(position, end - 1), side };
+      position = end;
+    }
+  }
+}
