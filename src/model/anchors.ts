@@ -1,0 +1,16 @@
+/** The numbers in an anchor such as `t3-5`, or null for any other text. */
+export function anchorNumbers(anchor: string): number[] | null {
+  return /^t\d+(-\d+)*$/.test(anchor) ? anchor.slice(1).split('-').map(Number) : null;
+}
+
+/** The index of the page that shows an anchor, given the anchor that each page starts with. */
+export function pageOfAnchor(anchor: string, firstAnchors: string[]): number {
+  const wanted = anchorNumbers(anchor) ?? [];
+
+  const startsNoLater = (first: string) => {
+    const differences = anchorNumbers(first)?.map((number, depth) => number - (wanted[depth] ?? 0));
+    return (differences?.find(Boolean) ?? 0) <= 0;
+  };
+
+  return Math.max(0, firstAnchors.findLastIndex(startsNoLater));
+}

@@ -1,0 +1,125 @@
+import { leadingPrompt } from '../../archive/titles.ts';
+import { changedFiles } from '../../model/changes.ts';
+import { familyOf } from '../../model/families.ts';
+import { providerOf } from '../../model/providers.ts';
+import type { Session } from '../../model/session.ts';
+import { blockAnchor, turnAnchor, walkSession } from '../../model/walk.ts';
+import { renderListing } from '../code/frame.ts';
+import { fenceListing } from '../code/listings.ts';
+import type { Context } from '../context.ts';
+import { renderMarkdown } from '../markdown/index.ts';
+import { parseMarkdown } from '../markdown/parse.ts';
+import { renderFailure, renderLineCounts, subjectOf } from '../tools/line.ts';
+import { h, joined, stack, type Content } from '../tree.ts';
+import { clipped, counted, excerpt } from '../words.ts';
+
+const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
+
+type Row = [label: string, content: Content];
+type Link = (anchor: string, ...content: Content[]) => Content;
+
+/** The reply that ends the session, unless that is a bare "Done" and a recent one says more. */
+function conclusionOf({ turns }: Session): { text: string; anchor: string } | undefined {
+  const closing = turns.flatMap((turn) => {
+    const index = turn.blocks.findLastIndex((block) => block.type === 'text');
+    const block = turn.blocks[index];
+    return block?.type === 'text' ? { text: block.text, anchor: blockAnchor(turnAnchor(turn), index) } : [];
+  });
+
+  return closing.slice(-3).findLast(({ text }) => text.length >= 80) ?? closing.at(-1);
+}
+
+/** The first paragraphs and lists of a reply, as Markdown. */
+function openingOf(reply: string): string {
+  const head = reply.slice(0, shown.characters * 10);
+  const pieces: string[] = [];
+
+  for (const { type, position } of parseMarkdown(head, { position: true })?.children ?? []) {
+    if (type !== 'paragraph' && type !== 'list') continue;
+
+    const lines = head.slice(position?.start.offset, position?.end.offset).split('\n');
+    pieces.push(lines.slice(0, 4).join('\n') + (lines.length > 4 ? ' …' : ''));
+    if (pieces.length === 2 || pieces.join('').length > shown.characters / 2) break;
+  }
+
+  const opening = pieces.join('\n\n');
+  return opening && opening.length <= shown.characters * 2 ? opening : excerpt(opening || reply, shown.characters);
+}
+
+function askedRow(session: Session, link: Link): Row {
+  const prompt = leadingPrompt(session);
+  const turn = session.turns.find((candidate) => candidate.prompt === prompt);
+
+  // The first prompt stands right below, so only one that comes later needs repeating.
+  const isBuried = prompt && turn && turn !== session.turns[0];
+  return ['Asked', isBuried && link(turnAnchor(turn), excerpt(prompt.text, shown.characters))];
+}
+
+function changedRow(session: Session, link: Link): Row {
+  const files = changedFiles(session).sort((a, b) => b.added + b.removed - a.added - a.removed);
+  const items = files.slice(0, shown.files).map((file) => {
+    const name = h('code', {}, clipped(file.path.split(/[\\/]/).at(-1) || file.path, 60));
+    return h('li', { title: file.path }, link(file.anchors[0] ?? '', name), ' ', renderLineCounts(file));
+  });
+
+  const more = files.length - items.length;
+  const others = more > 0 && h('li', { className: 'muted' }, `and ${counted(more, 'more file')}`);
+  return ['Changed', items.length > 0 && h('ul', { className: 'inline' }, stack(items, others))];
+}
+
+function ranRow(session: Session, link: Link): Row {
+  const commands = [...walkSession(session)].flatMap(({ block, anchor }) =>
+    block.type === 'tool' && block.kind === 'shell' && block.subject ? { block, anchor } : [],
+  );
+
+  const items = commands.slice(-shown.commands).map(({ block, anchor }) => {
+    const command = link(anchor, h('code', {}, clipped(subjectOf(block, session), 120)));
+    return h('li', {}, joined([command, renderFailure(block.outcome)], ' '));
+  });
+  return ['Last ran', items.length > 0 && h('ul', { className: 'commands' }, stack(items))];
+}
+
+/** The first code of a reply that does not itself start with it. */
+function codeRow(reply: string, context: Context): Row {
+  const nodes = parseMarkdown(reply)?.children ?? [];
+  const code = nodes.find((node) => node.type === 'code');
+  if (!code || code === nodes[0]) return ['Code', null];
+
+  const lines = code.value.slice(0, 2000).split('\n');
+  const head = lines.slice(0, shown.codeLines).join('\n');
+  const listing = fenceListing(head === code.value ? head : `${head}\n…`, code.lang ?? '');
+  return ['Code', renderListing({ ...listing, caption: undefined }, context)];
+}
+
+/** What was asked and what came of it. The model's family says whether the work or the explanation comes first. */
+export function renderGlance(session: Session, context: Context, addressOf: (anchor: string) => string): Content {
+  const link: Link = (anchor, ...content) => h('a', { href: addressOf(anchor) }, content);
+  const { emphasis } = familyOf(session.models[0] ?? providerOf(session.provider).key);
+  const conclusion = conclusionOf(session);
+
+  const work = [changedRow(session, link), ranRow(session, link)];
+  if (emphasis === 'code' && conclusion && !work.some(([, content]) => content)) {
+    work.push(codeRow(conclusion.text, context));
+  }
+
+  // A session that is one question and its answer is its own summary.
+  const isBrief = session.turns.length === 1 && (session.turns[0]?.blocks.length ?? 0) <= 2;
+  const outcome: Row = [
+    'Outcome',
+    conclusion &&
+      !isBrief && [
+        h('div', { className: 'prose' }, renderMarkdown(openingOf(conclusion.text), context)),
+        '\n',
+        link(conclusion.anchor, 'Go to this reply'),
+      ],
+  ];
+
+  const rows = [askedRow(session, link), ...(emphasis === 'code' ? [...work, outcome] : [outcome, ...work])]
+    .filter(([, content]) => content)
+    .map(([label, content]) => [h('dt', {}, label), h('dd', {}, content)]);
+
+  const title = h('h2', { className: 'visually-hidden' }, 'At a glance');
+  return (
+    rows.length > 0 && h('section', { className: 'glance', dataEmphasis: emphasis }, title, h('dl', {}, stack(rows)))
+  );
+}

@@ -1,0 +1,44 @@
+import { titleOf } from '../../archive/titles.ts';
+import { changedFiles, type ChangedFile } from '../../model/changes.ts';
+import type { Session, Turn } from '../../model/session.ts';
+import { turnAnchor } from '../../model/walk.ts';
+import { renderLineCounts } from '../tools/line.ts';
+import { h, joined, stack, type Content } from '../tree.ts';
+
+function renderEntry(turn: Turn, session: Session): Content {
+  const label = titleOf({ ...session, id: `Turn ${turn.number}`, title: '', startedAt: null, turns: [turn] });
+  const className = turn.prompt?.kind === 'text' ? undefined : 'typed';
+  return h('li', {}, h('a', { href: `#${turnAnchor(turn)}`, className, dataNumber: turn.number }, label));
+}
+
+/** The name leads to the first edit, and a number to each of the others. */
+function renderFile(file: ChangedFile): Content {
+  const [first, ...later] = file.anchors;
+  const name = h('a', { href: `#${first}`, className: 'path', title: file.path }, file.path);
+  const edits = later.map((anchor, index) =>
+    h('a', { href: `#${anchor}`, title: `Edit ${index + 2}` }, `${index + 2}`),
+  );
+
+  return h(
+    'li',
+    {},
+    stack(name, renderLineCounts(file), edits.length > 0 && h('span', { className: 'edits' }, joined(edits, ' '))),
+  );
+}
+
+/** The prompts of these turns and the files that they changed. Null where there is nothing to find one's way through. */
+export function renderOutline(session: Session): Content {
+  const prompts = session.turns.filter((turn) => turn.prompt).map((turn) => renderEntry(turn, session));
+  const files = changedFiles(session).map(renderFile);
+  if (prompts.length < 2 && files.length === 0) return null;
+
+  const section = (title: string, className: string, list: string, items: Content[]) =>
+    items.length > 0 && h('section', { className }, stack(h('h2', {}, title), h(list, {}, stack(items))));
+
+  const sections = stack(section('Prompts', 'prompts', 'ol', prompts), section('Files changed', 'files', 'ul', files));
+
+  return stack(
+    h('button', { className: 'button outline-button', popoverTarget: 'outline', dataIcon: 'plan' }, 'Outline'),
+    h('nav', { id: 'outline', className: 'outline', popover: 'auto', ariaLabel: 'Outline' }, sections),
+  );
+}

@@ -1,0 +1,75 @@
+import { changesOf, relativePath, type LineCounts } from '../../model/changes.ts';
+import { providerOf, toolLabel } from '../../model/providers.ts';
+import type { Outcome, ToolCall } from '../../model/session.ts';
+import { countLines } from '../code/frame.ts';
+import type { Context } from '../context.ts';
+import { h, joined, type Content } from '../tree.ts';
+import { clipped, counted } from '../words.ts';
+
+const subjectLength = 160;
+
+/** What the call was about, without the project's own folder. */
+export function subjectOf({ subject, path, kind }: ToolCall, session: Context['session']): string {
+  if (subject === path || kind === 'read' || kind === 'edit' || kind === 'write') return relativePath(subject, session);
+
+  const { cwd } = session;
+  return cwd && cwd.length > 1 ? subject.replace(`cd ${cwd} && `, '').replaceAll(` ${cwd}/`, ' ') : subject;
+}
+
+export function renderLineCounts({ added, removed }: LineCounts): Content {
+  const counts = [
+    added > 0 && h('span', { className: 'added' }, `+${added}`),
+    removed > 0 && h('span', { className: 'removed' }, `−${removed}`),
+  ];
+  return joined(counts, ' ');
+}
+
+export function renderFailure(outcome: Outcome | undefined): Content {
+  if (!outcome || outcome.status === 'ok') return null;
+
+  const text = outcome.status === 'failed' && outcome.exitCode ? `exit ${outcome.exitCode}` : outcome.status;
+  return h('span', { className: `result ${outcome.status}`, dataIcon: 'close' }, text);
+}
+
+/** What came of a call that did not fail, where its parts tell. */
+function resultOf(call: ToolCall): Content {
+  const parts = [...call.input, ...call.output];
+
+  const changes = changesOf(call);
+  const added = changes.reduce((sum, change) => sum + change.added, 0);
+  const removed = changes.reduce((sum, change) => sum + change.removed, 0);
+  if (added + removed > 0) return renderLineCounts({ added, removed });
+
+  const items = parts.findLast((part) => part.type === 'checklist')?.items;
+  if (items?.length) return `${items.filter(({ status }) => status === 'done').length} of ${items.length} done`;
+
+  const steps = call.subagent?.blocks.filter((block) => block.type === 'tool').length;
+  if (steps) return counted(steps, 'step');
+
+  const file = call.kind === 'read' || call.kind === 'write' ? parts.find((part) => part.type === 'code') : undefined;
+  return file?.text && counted(countLines(file.text), 'line');
+}
+
+/** The one line that says what happened without being opened. `shown` is the subject as that line has it. */
+export function renderToolLine(call: ToolCall, { session }: Context): { line: Content; shown: string } {
+  const label = clipped(toolLabel(providerOf(session.provider), call), 60) || 'Tool';
+  const shown = clipped(subjectOf(call, session), subjectLength);
+  const isPath = call.path !== undefined && call.subject === call.path;
+  const isWords = call.kind === 'task' || call.kind === 'plan';
+  const result = resultOf(call);
+
+  const line = h(
+    'summary',
+    { dataIcon: call.kind },
+    joined(
+      [
+        h('b', {}, label),
+        shown && h(isWords ? 'span' : 'code', { className: isPath ? 'subject path' : 'subject' }, shown),
+        renderFailure(call.outcome) ?? (result && h('span', { className: 'result' }, result)),
+      ],
+      ' ',
+    ),
+  );
+
+  return { line, shown };
+}

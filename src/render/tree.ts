@@ -1,0 +1,49 @@
+import type { Element, ElementContent, Properties } from 'hast';
+import { toHtml } from 'hast-util-to-html';
+import { spanCutter, type Span } from './spans.ts';
+
+/** A string is always text. What is empty or false is left out, so that a part can hang on a condition. */
+export type Content = ElementContent | string | null | undefined | false | Content[];
+
+function collect(content: Content, nodes: ElementContent[]): ElementContent[] {
+  if (Array.isArray(content)) for (const item of content) collect(item, nodes);
+  else if (content) nodes.push(typeof content === 'string' ? { type: 'text', value: content } : content);
+  return nodes;
+}
+
+export function h(tagName: string, properties: Properties = {}, ...content: Content[]): Element {
+  return { type: 'element', tagName, properties, children: collect(content, []) };
+}
+
+/** Puts `separator` between the items that are not left out. */
+export function joined(content: Content, separator: string): Content {
+  return collect(content, []).map((node, index) => (index ? [separator, node] : node));
+}
+
+/** Blocks get a line break between them, so that their words stay apart in the page's plain text. */
+export function stack(...content: Content[]): Content {
+  return joined(content, '\n');
+}
+
+export function serialise(content: Content): string {
+  return toHtml(collect(content, []), { characterReferences: { useNamedReferences: true } });
+}
+
+/** Wraps spans of the text that these elements hold between them, inside whatever already wraps it. */
+export function wrapSpans(elements: Element[], spans: Span[]): void {
+  if (spans.length === 0) return;
+  const cut = spanCutter(spans);
+
+  const wrap = (element: Element) => {
+    element.children = element.children.flatMap((child) => {
+      if (child.type === 'element') wrap(child);
+      if (child.type !== 'text') return child;
+
+      return cut(child.value).map(([value, span]): ElementContent => {
+        return span ? h(span.tag ?? 'span', { className: span.className }, value) : { type: 'text', value };
+      });
+    });
+  };
+
+  elements.forEach(wrap);
+}
