@@ -12,7 +12,7 @@ const stamp = join(lib, 'digest');
 const entryPoint = /^src\/(cli\/main|build\/compile-site|\w+\/worker)\.ts$/;
 
 /** Packages with native parts, or that find their own files at run time. */
-const external = ['astro', '@astrojs/*', 'satteri', 'pagefind', '@shikijs/langs', '@shikijs/themes'];
+const external = ['astro', '@astrojs/*', 'satteri', 'pagefind', 'tinypool', '@shikijs/langs', '@shikijs/themes'];
 
 const sources = readdirSync(join(root, 'src'), { recursive: true })
   .map((path) => `src/${path.replaceAll('\\', '/')}`)

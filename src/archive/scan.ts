@@ -25,7 +25,7 @@ export interface Scan {
 // Content tells the format. This only keeps a search of a whole project from reading its code and media.
 const transcriptName = /^[^.]+$|\.(md|markdown|txt|log|json|jsonl|ndjson|zst|bak|\d+)$/i;
 const housekeepingName = /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$/;
-const skippedFolders = new Set(['node_modules', '.git', '.threadpress']);
+const skippedFolder = /^(node_modules|\.git|.*\.threadpress)$/;
 
 /** The file that marks a folder as a built site. */
 export const siteMarker = '.threadpress-site';
@@ -86,7 +86,7 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
 
     for (const entry of entries) {
       const path = folder + sep + entry.name;
-      if (seen.has(path) || skippedFolders.has(entry.name) || housekeepingName.test(entry.name)) continue;
+      if (seen.has(path) || skippedFolder.test(entry.name) || housekeepingName.test(entry.name)) continue;
 
       if (entry.isSymbolicLink()) checkLink(path);
       else if (entry.isDirectory()) {

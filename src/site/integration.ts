@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import mdx from '@astrojs/mdx';
+import type { AstroIntegration } from 'astro';
+import { packageRoot } from '../options/installation.ts';
+import type { Options } from '../options/schema.ts';
+import { routes } from './routes.ts';
+import { virtualModules } from './virtual-modules.ts';
+
+const siteFolder = join(packageRoot, 'src', 'site');
+
+/**
+ * Compiles the site into a bundle that renders any page on request. The build keeps that bundle and asks it only
+ * for the pages that changed, on every core, so Astro and Vite run again only when templates or options do.
+ */
+export function threadpress(options: Options): AstroIntegration {
+  return {
+    name: 'threadpress',
+    hooks: {
+      'astro:config:setup'({ injectRoute, addMiddleware, updateConfig }) {
+        for (const [pattern, file] of Object.entries(routes)) {
+          injectRoute({ pattern, entrypoint: join(siteFolder, 'routes', file) });
+        }
+        addMiddleware({ order: 'pre', entrypoint: join(siteFolder, 'middleware.ts') });
+
+        updateConfig({
+          output: 'server',
+          adapter: { name: 'threadpress', hooks: {} },
+          base: options.base,
+          srcDir: pathToFileURL(`${siteFolder}/`),
+          integrations: [mdx()],
+          image: { service: { entrypoint: 'astro/assets/services/noop' } },
+          // The content security policy allows nothing inline.
+          build: { assets: 'assets', inlineStylesheets: 'never' },
+          vite: {
+            plugins: [virtualModules(options)],
+            build: { assetsInlineLimit: 0 },
+            worker: { format: 'es' },
+            // The bundle runs from the cache, and the team's files may lie far from any node_modules.
+            resolve: { dedupe: ['astro'] },
+            ssr: { noExternal: true },
+          },
+        });
+      },
+
+      'astro:config:done'({ setAdapter }) {
+        setAdapter({
+          name: 'threadpress',
+          entrypointResolution: 'auto',
+          serverEntrypoint: join(siteFolder, 'server.ts'),
+          supportedAstroFeatures: { serverOutput: 'stable' },
+        });
+      },
+    },
+  };
+}

@@ -1,0 +1,5 @@
+/** Each URL pattern, and the file in routes/ that renders it. */
+export const routes: Record<string, string> = {
+  '/': 'list.astro',
+  '/s/[id]': 'session.astro',
+};
