@@ -42,8 +42,8 @@ export interface Piece {
   lines: Lines[];
 }
 
-/** A pack's Pagefind id, which is also its file name, its tier, and its first and last documents. */
-export type PackEntry = [id: string, tier: number, first: Position, last: Position];
+/** A pack's Pagefind id (also its file name), that of its group, its tier, and its first and last documents. */
+export type PackEntry = [id: string, groupId: string, tier: number, first: Position, last: Position];
 
 export const catalogName = 'catalog';
 export const packName = (id: string) => `text/${id}`;

@@ -1,15 +1,11 @@
+import assert from 'node:assert';
 import { gunzipSync } from 'node:zlib';
 import type * as Pagefind from 'pagefind';
 import { language } from './layout.ts';
 
-export interface PagefindRecord {
-  content: string;
-  filters: Record<string, string[]>;
-}
-
 export interface PagefindOutput {
-  /** Pagefind's id for each record, in the order given. */
-  ids: string[];
+  /** Pagefind's own id for a record, by which a search names it. */
+  idOf(record: number): string;
   entry: unknown;
   index: Pagefind.IndexFile[];
   runtime: Pagefind.IndexFile[];
@@ -25,12 +21,27 @@ export async function startPagefind(lane: number) {
   const { index } = checked(await pagefind.createIndex({ forceLanguage: language }));
   if (!index) throw new Error('Pagefind made no index.');
 
+  const pending: Promise<Pagefind.NewFileResponse>[] = [];
+  const idle = async () => (await Promise.all(pending.splice(0))).forEach(checked);
   let count = 0;
+
   return {
-    add: async (record: PagefindRecord) =>
-      void checked(await index.addCustomRecord({ ...record, url: String(count++), language })),
-    finish: async () => sortOutput(checked(await index.getFiles()).files),
+    idle,
     close: pagefind.close,
+
+    /** Returns the record's number at once. A failure is thrown by the next `idle` or `finish`. */
+    add(tokens: string[], filters: Record<string, string[]>): number {
+      // Pagefind drops a record that has no word, so it gets one that no query asks for.
+      const added = index.addCustomRecord({ url: String(count), content: tokens.join(' ') || 'qy', language, filters });
+      added.catch(() => {});
+      pending.push(added);
+      return count++;
+    },
+
+    async finish(): Promise<PagefindOutput> {
+      await idle();
+      return sortOutput(checked(await index.getFiles().finally(pagefind.close)).files);
+    },
   };
 }
 
@@ -41,14 +52,16 @@ function checked<Response extends { errors: string[] }>(response: Response): Res
 
 /** Pagefind's interface files are not needed, nor are its fragments: packs hold the text. */
 function sortOutput(files: Pagefind.IndexFile[]): PagefindOutput {
-  const output: PagefindOutput = { ids: [], entry: null, index: [], runtime: [] };
+  const ids: string[] = [];
+  const idOf = (record: number) => ids[record] ?? assert.fail('Pagefind left out a record.');
+  const output: PagefindOutput = { idOf, entry: null, index: [], runtime: [] };
 
   for (const file of files) {
     const path = file.path.replaceAll('\\', '/');
     const content = Buffer.from(file.content);
     const id = /^fragment\/(.+)\.pf_fragment$/.exec(path)?.[1];
 
-    if (id) output.ids[recordNumber(content)] = id;
+    if (id) ids[recordNumber(content)] = id;
     else if (/\.pf_(meta|index|filter)$/.test(path)) output.index.push({ path, content });
     else if (path === 'pagefind-entry.json') output.entry = JSON.parse(content.toString());
     else if (path === 'pagefind.js') output.runtime.push({ path, content: Buffer.concat([content, exportInstance]) });

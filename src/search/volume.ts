@@ -12,54 +12,76 @@ export interface Volume {
   files: StoredFile[];
 }
 
-/** Pagefind's memory grows with the tokens that it is given, whatever text they came from. */
-const mostTokens = 1_200_000;
+interface NewPack {
+  file: StoredFile;
+  first: Position;
+  last: Position;
+  tokens: Set<string>;
+  filters: Record<string, string[]>;
+}
+
+/** Pagefind takes about 700 bytes and 5 µs for each token of each record, whatever text it came from. */
+const mostTokens = 400_000;
+
+// A token that many packs of a group have is indexed once, in a record that stands for the whole group. That halves
+// Pagefind's work, and a pack that is named for such a token still has it one time in three at worst.
+const groupSize = 12;
+const sharedFrom = 4;
 
 export type VolumeWriter = Awaited<ReturnType<typeof startVolume>>;
 
 /** Stores packs, and has Pagefind index each as one record. */
 export async function startVolume(store: string, lane: number) {
   const pagefind = await startPagefind(lane);
-  const packs: { file: StoredFile; tier: number; first: Position; last: Position }[] = [];
-  let indexing: Promise<unknown> = Promise.resolve();
+  const groups = new Map<number, NewPack[]>();
+  const indexed: (Omit<NewPack, 'tokens' | 'filters'> & { tier: number; record: number; groupRecord: number })[] = [];
   let tokenCount = 0;
+
+  function addRecord(tokens: string[], filters: NewPack['filters'] = {}): number {
+    tokenCount += tokens.length;
+    return pagefind.add(tokens, filters);
+  }
+
+  async function indexGroup(tier: number, group: NewPack[]) {
+    const counts = new Map<string, number>();
+    for (const { tokens } of group) for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+    const isShared = (token: string) => (counts.get(token) ?? 0) >= sharedFrom;
+
+    // Pagefind takes in one group while the next is prepared.
+    await pagefind.idle();
+    const groupRecord = addRecord([...counts.keys()].filter(isShared));
+
+    for (const { tokens, filters, ...pack } of group) {
+      const own = [...tokens].filter((token) => !isShared(token));
+      indexed.push({ ...pack, tier, groupRecord, record: addRecord(own, filters) });
+    }
+    groups.delete(tier);
+  }
 
   return {
     isFull: () => tokenCount > mostTokens,
     close: pagefind.close,
 
     async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<StoredFile> {
-      const tokens = tokensOf(pieces.flatMap(({ lines }) => lines.map(([, , text]) => text)));
-      const values = encodeFacets(
-        facets.map((facet) => [facet, [...new Set(pieces.flatMap(({ card }) => facetValues(card, facet)))]]),
-      );
-      const file = storeFile(store, '', gzipSync(JSON.stringify(pieces), { level: 4 }));
+      const pack = newPack(pieces, store);
+      const group = [...(groups.get(tier) ?? []), pack];
 
-      packs.push({ file, tier, first: positionOf(pieces[0]), last: positionOf(pieces.at(-1) ?? pieces[0]) });
-      tokenCount += tokens.size;
-
-      // Pagefind takes in one pack while the next is prepared. It drops a record that has no word.
-      await indexing;
-      indexing = pagefind.add({ content: [...tokens].join(' ') || 'qy', filters: Object.fromEntries(values) });
-      indexing.catch(() => {});
-      return file;
+      groups.set(tier, group);
+      if (group.length === groupSize) await indexGroup(tier, group);
+      return pack.file;
     },
 
     async finish(): Promise<Volume> {
-      await indexing;
-      const { ids, entry, index, runtime } = await pagefind.finish().finally(pagefind.close);
+      for (const [tier, group] of groups) await indexGroup(tier, group);
+      const { idOf, entry, index, runtime } = await pagefind.finish();
 
-      const named = packs.map((pack, number) => {
-        const id = ids[number];
-        if (id === undefined) throw new Error('Pagefind left out a record.');
-        return { ...pack, id };
+      const catalog = indexed.map(({ record, groupRecord, tier, first, last }): PackEntry => {
+        return [idOf(record), idOf(groupRecord), tier, first, last];
       });
-      const catalog = named.map(({ id, tier, first, last }): PackEntry => [id, tier, first, last]);
-
       const own = inNamedFolder([
         storeFile(store, catalogName, gzipSync(JSON.stringify(catalog))),
         ...index.map(({ path, content }) => storeFile(store, path, content)),
-        ...named.map(({ file, id }) => ({ ...file, path: packName(id) })),
+        ...indexed.map(({ file, record }) => ({ ...file, path: packName(idOf(record)) })),
       ]);
       const shared = inNamedFolder(runtime.map(({ path, content }) => storeFile(store, path, content)));
 
@@ -68,8 +90,19 @@ export async function startVolume(store: string, lane: number) {
   };
 }
 
-function positionOf({ card: { id, startedAt } }: Piece): Position {
-  return { id, startedAt };
+function newPack(pieces: [Piece, ...Piece[]], store: string): NewPack {
+  const positionOf = ({ card: { id, startedAt } }: Piece) => ({ id, startedAt });
+  const values = encodeFacets(
+    facets.map((facet) => [facet, [...new Set(pieces.flatMap(({ card }) => facetValues(card, facet)))]]),
+  );
+
+  return {
+    file: storeFile(store, '', gzipSync(JSON.stringify(pieces), { level: 4 })),
+    first: positionOf(pieces[0]),
+    last: positionOf(pieces.at(-1) ?? pieces[0]),
+    tokens: tokensOf(pieces.flatMap(({ lines }) => lines.map(([, , text]) => text))),
+    filters: Object.fromEntries(values),
+  };
 }
 
 /** The folder is named for its content, so that a browser never mixes the files of two builds. */

@@ -15,6 +15,8 @@ import { encodeFacets, tokensWanted } from '../tokens.ts';
 import { loadPagefind, type Lookup, type SiteFiles } from './pagefind.ts';
 
 export interface Pack {
+  /** Of the Pagefind records that stand for it. */
+  ids: string[];
   tier: number;
   first: Position;
   last: Position;
@@ -47,16 +49,16 @@ export async function openIndex(site: SiteFiles): Promise<Index> {
   };
 }
 
-async function narrow(catalog: Map<string, Pack>, lookup: Lookup, terms: Term[], filters: Filters): Promise<Pack[]> {
+async function narrow(catalog: Pack[], lookup: Lookup, terms: Term[], filters: Filters): Promise<Pack[]> {
   const { since, before } = filters;
-  let packs = [...catalog].filter(
-    ([, { first, last }]) =>
+  let packs = catalog.filter(
+    ({ first, last }) =>
       (!since || (first.startedAt ?? '') >= since) && (!before || (last.startedAt ?? '') < before),
   );
 
-  const keepOnly = async (ids: Promise<string[]>) => {
-    const kept = new Set(await ids);
-    packs = packs.filter(([id]) => kept.has(id));
+  const keepOnly = async (found: Promise<string[]>) => {
+    const kept = new Set(await found);
+    packs = packs.filter(({ ids }) => ids.some((id) => kept.has(id)));
   };
 
   const wanted = encodeFacets(facets.map((facet) => [facet, filters[facet] ?? []]));
@@ -66,22 +68,20 @@ async function narrow(catalog: Map<string, Pack>, lookup: Lookup, terms: Term[],
     if (packs.length > fewPacks) await keepOnly(lookup(token));
   }
 
-  return packs.map(([, pack]) => pack);
+  return packs;
 }
 
-async function readCatalog(site: SiteFiles, volume: VolumeEntry): Promise<Map<string, Pack>> {
+async function readCatalog(site: SiteFiles, volume: VolumeEntry): Promise<Pack[]> {
   const hidden = new Set(volume.hidden);
   const entries = await readPacked<PackEntry[]>(site, volume.folder + catalogName);
 
-  return new Map(
-    entries.map(([id, tier, first, last]) => {
-      let pieces: Promise<Piece[]> | undefined;
-      const fetchPieces = async () =>
-        (await readPacked<Piece[]>(site, volume.folder + packName(id))).filter(({ card }) => !hidden.has(card.id));
+  return entries.map(([id, groupId, tier, first, last]) => {
+    let pieces: Promise<Piece[]> | undefined;
+    const fetchPieces = async () =>
+      (await readPacked<Piece[]>(site, volume.folder + packName(id))).filter(({ card }) => !hidden.has(card.id));
 
-      return [id, { tier, first, last, read: () => (pieces ??= fetchPieces()) }];
-    }),
-  );
+    return { ids: [id, groupId], tier, first, last, read: () => (pieces ??= fetchPieces()) };
+  });
 }
 
 async function readPacked<Content>(site: SiteFiles, path: string): Promise<Content> {
