@@ -1,6 +1,7 @@
+import { csm } from './csm/index.ts';
 import type { Format } from './format.ts';
 import { specStory } from './specstory/index.ts';
 import { stored } from './stored/index.ts';
 
 /** A file belongs to the first format that claims it. */
-export const formats: Format[] = [stored, specStory];
+export const formats: Format[] = [stored, csm, specStory];
