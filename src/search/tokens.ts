@@ -29,15 +29,19 @@ function pairsOf(run: string): string[] {
   return [...run].map((character, index, all) => character + (all[index + 1] ?? ''));
 }
 
-/** The distinct tokens of some texts. */
-export function tokensOf(texts: Iterable<string>): Set<string> {
-  const distinct = new Set<string>();
-  for (const text of texts) for (const rough of text.match(roughWords) ?? []) distinct.add(rough);
+// Most words have been met a moment before.
+const recentTokens = new Map<string, string[]>();
+const mostRecent = 30_000;
 
+/** The distinct tokens of some texts. */
+export function tokensOf(texts: string[]): Set<string> {
+  if (recentTokens.size > mostRecent) recentTokens.clear();
   const tokens = new Set<string>();
-  for (const rough of distinct) {
-    if (/^[a-z0-9]+$/.test(rough)) tokens.add(wholeToken(rough));
-    else for (const word of wordsOf(plain(rough))) tokens.add(wholeToken(lower(word)));
+
+  for (const rough of new Set(texts.join('\n').match(roughWords))) {
+    let known = recentTokens.get(rough);
+    if (!known) recentTokens.set(rough, (known = Array.from(wordsOf(plain(rough)), (word) => wholeToken(lower(word)))));
+    for (const token of known) tokens.add(token);
   }
   return tokens;
 }

@@ -1,0 +1,119 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { hitsTogether } from '../../src/search/client/hits.ts';
+import { indexOf, output, reply, session } from './support.ts';
+
+const filler = (name, count) =>
+  Array.from({ length: count }, (_, line) => `${name} step ${line} of the run`).join('\n');
+
+const sessions = [
+  session('a1b2c3d4-0000-4000-8000-00000000aaaa', 1, [['Why the deadlock?', reply('Use sync.RWMutex.\nThen retry.')]], {
+    project: 'shop "ü"',
+    tags: { ticket: 'T-1' },
+  }),
+  session('logs', 9, [['Build it', output(`deadlock in worker\n${filler('logs', 9000)}\nrun with --no-cloud-sync`)]], {
+    project: 'kiln',
+    models: ['gpt-5'],
+  }),
+  session('titled', 2, [['Go on', { type: 'thinking', text: 'a deadlock, perhaps' }]], { title: 'Lantern deadlock' }),
+  session('world', 3, [
+    ['实现LRU缓存'],
+    ['温室の温度グラフ'],
+    ['데이터베이스를 고쳐'],
+    ['Расписание паромов'],
+    ['=> }'],
+  ]),
+  session('twice', 4, [
+    ['Look', output('said twice'), output('said twice\nsrc/cart/total.ts:12'), reply('said twice')],
+  ]),
+];
+const [{ id }] = sessions;
+
+let site;
+beforeAll(async () => {
+  site = await indexOf(sessions, { pages: [{ path: 'pages/notes/', title: 'Notes', text: 'On the zeppelin' }] });
+});
+
+describe('searching', () => {
+  test.each([
+    ['sync.RWMutex', `${id}#t1-1`],
+    ['mutex', `${id}#t1-1`],
+    ['--no-cloud-sync', 'logs#t1-1'],
+    ['"logs step 8999 of the run"', 'logs#t1-1'],
+    ['cart/total.ts', 'twice#t1-2'],
+    [id, `${id}#t1`],
+    ['a1b2c', `${id}#t1`],
+    ['lantern', 'titled#t1'],
+    ['LRU', 'world#t1'],
+    ['缓存', 'world#t1'],
+    ['存', 'world#t1'],
+    ['度グラ', 'world#t2'],
+    ['데이터베이스', 'world#t3'],
+    ['паром', 'world#t4'],
+    ['=>', 'world#t5'],
+    ['zeppelin', 'pages/notes/#'],
+  ])('finds %s', async (query, place) => {
+    expect(await site.find(query)).toEqual([place]);
+  });
+
+  test.each(['RWMutexNope', 'deadlocks', '"run the of"', 'sync.Mutex', '缓现'])(
+    'finds nothing for %s',
+    async (query) => {
+      expect(await site.find(query)).toEqual([]);
+    },
+  );
+
+  test('ranks titles, then conversation, then thinking, then output', async () => {
+    expect(await site.find('deadlock')).toEqual(['titled#t1', `${id}#t1`, 'titled#t1-1', 'logs#t1-1']);
+  });
+
+  test('finds a repeated line once, where it ranks best', async () => {
+    expect(await site.find('said twice')).toEqual(['twice#t1-3']);
+  });
+
+  test('finds words on different lines of a session apart', async () => {
+    expect(await site.find('retry deadlock')).toEqual([]);
+    expect(await site.findApart('retry deadlock')).toEqual([`${id}#t1-1`, `${id}#t1`]);
+    expect(await site.findApart('retry deadlock', [id])).toEqual([]);
+    expect(await site.findApart('retry lantern')).toEqual([]);
+  });
+
+  test.each([
+    [{ project: ['shop "ü"'] }, [`${id}#t1`]],
+    [{ project: ['shop "ü"', 'kiln'] }, [`${id}#t1`, 'logs#t1-1']],
+    [{ project: ['kiln'], tag: ['ticket:T-1'] }, []],
+    [{ tag: ['ticket:T-1'] }, [`${id}#t1`]],
+    [{ model: ['GPT-5'] }, ['logs#t1-1']],
+    [{ author: ['nobody'] }, []],
+    [{ since: '2026-01-03' }, ['logs#t1-1']],
+    [{ before: '2026-01-02' }, [`${id}#t1`]],
+  ])('keeps to the filters %j', async (filters, places) => {
+    expect(await site.find('deadlock', filters)).toEqual(places);
+  });
+
+  test('limits the hits of a session, and can keep to one session', async () => {
+    const search = site.searchFor('deadlock');
+    const ids = async (hits) => (await Array.fromAsync(hits)).map(({ card }) => card.id);
+
+    expect(await ids(hitsTogether(search, 1))).toEqual(['titled', id, 'logs']);
+    expect(await ids(hitsTogether(search, Infinity, sessions[2]))).toEqual(['titled', 'titled']);
+  });
+
+  test('fetches only the text that may hold a rare word', async () => {
+    const { find, fetched } = await indexOf(sessions);
+    await find('RWMutexNope');
+    await find('--no-cloud-sync');
+
+    expect(fetched.filter((path) => path.includes('/text/'))).toHaveLength(1);
+  });
+
+  test.each([/\.pf_index$/, /\/text\//])('fails rather than find nothing when %s is missing', async (pattern) => {
+    const { find, files } = await indexOf(sessions);
+    for (const path of files.keys()) if (pattern.test(path)) files.delete(path);
+
+    await expect(find('deadlock')).rejects.toThrow('missing');
+  });
+
+  test('works on a site with no text', async () => {
+    expect(await (await indexOf([])).find('anything')).toEqual([]);
+  });
+});
