@@ -5,11 +5,19 @@ export function appendLine(path: string, line: string, mode?: number): void {
   const file = openSync(path, 'a+', mode);
 
   try {
-    const { size } = fstatSync(file);
-    const last = Buffer.from('\n');
-    if (size > 0) readSync(file, last, 0, 1, size - 1);
-    writeFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${line}\n`);
+    // Another run may be in the middle of its write, so a line counts as unfinished only if it stays so.
+    const lineEnd = endsMidLine(file) && endsMidLine(file, 200) ? '\n' : '';
+    writeFileSync(file, `${lineEnd}${line}\n`);
   } finally {
     closeSync(file);
   }
+}
+
+function endsMidLine(file: number, afterMilliseconds = 0): boolean {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, afterMilliseconds);
+
+  const { size } = fstatSync(file);
+  const last = Buffer.from('\n');
+  if (size > 0) readSync(file, last, 0, 1, size - 1);
+  return last.toString() !== '\n';
 }

@@ -24,7 +24,7 @@ export function withFilterFlags(command: Command): Command {
     .option('--since <date>', 'started on or after this day or time, in UTC unless it names a zone', parseTime)
     .option('--before <date>', 'started before this day or time', parseTime)
     .option('--grep <text>', 'only sessions that hold this text, in any letter case')
-    .option('--limit <n>', 'only the newest n', parseLimit)
+    .option('--limit <n>', 'only the first n results', parseLimit)
     .optionsGroup('Options:');
 }
 
@@ -35,7 +35,7 @@ export function hasFilters(flags: FilterFlags): boolean {
 
 const isoTime = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
-function parseTime(text: string): string {
+export function parseTime(text: string): string {
   const [, day, time = '00:00', zone = 'Z'] = isoTime.exec(text.trim()) ?? [];
   const moment = new Date(`${day}T${time}${zone}`);
 

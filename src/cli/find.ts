@@ -10,15 +10,25 @@ export interface Hit extends Omit<Passage, 'text'> {
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+export type Finder = ((id: string) => Hit[]) & { pattern: RegExp };
+
 /** Finds an exact substring in a session, once for each line that holds it. */
-export function finderOf(archive: Archive, text: string, { ignoreCase = false }): (id: string) => Hit[] {
+export function finderOf(archive: Archive, text: string, { ignoreCase = false }): Finder {
   const pattern = new RegExp(literal(text), ignoreCase ? 'gi' : 'g');
   const mayHold = quickLook(text, ignoreCase);
 
-  return (id) => {
+  const find = (id: string) => {
     if (!mayHold(archive.bytes(id))) return [];
     return [...passagesOf(archive.load(id))].flatMap((passage) => hitsIn(passage, pattern));
   };
+  return Object.assign(find, { pattern });
+}
+
+/** The match with a little of its line on each side. */
+export function excerptOf({ line, start, end }: Hit): string {
+  const [from, to] = [Math.max(0, start - 40), end + 60];
+  const kept = line.slice(from, to).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+  return `${from > 0 ? '…' : ''}${kept.trim()}${to < line.length ? '…' : ''}`;
 }
 
 /** Rules a session out by its stored JSON, which is far quicker than parsing it. */

@@ -3,6 +3,7 @@ import type { Archive } from '../archive/archive.ts';
 import type { Overrides } from '../options/load.ts';
 import type { Options } from '../options/schema.ts';
 import { collect } from './help.ts';
+import { startProgress } from './progress.ts';
 import { printProblems } from './terminal.ts';
 
 export type SiteFlags = Pick<Overrides, 'site' | 'source' | 'cache'>;
@@ -12,7 +13,7 @@ export interface Site {
   archive: Archive;
 }
 
-export function siteOption(): Option {
+function siteOption(): Option {
   return new Option('--site <dir>', "the site's folder (default: the working folder)").env('THREADPRESS_SITE');
 }
 
@@ -32,9 +33,15 @@ export async function optionsFor(flags: Overrides): Promise<Options> {
 /** Opens the site's sessions, and reports broken lines and files on standard error. */
 export async function openSite({ site, source, cache }: SiteFlags): Promise<Site> {
   const options = await optionsFor({ site, source, cache });
-  const { openArchive } = await import('../archive/open.ts');
-  const archive = await openArchive(options);
+  return { options, archive: await openReporting(options) };
+}
 
-  printProblems(archive.report().problems);
-  return { options, archive };
+export async function openReporting(options: Options): Promise<Archive> {
+  const { openArchive } = await import('../archive/open.ts');
+  const progress = startProgress();
+  const onProgress = (done: number, total: number) => progress.update('Reading sessions', done, total);
+  const archive = await openArchive(options, onProgress).finally(progress.clear);
+
+  printProblems(archive.problems());
+  return archive;
 }

@@ -1,5 +1,33 @@
 import type { Command } from 'commander';
+import { addCommand } from './add.ts';
 import { buildCommand } from './build.ts';
+import { devCommand } from './dev.ts';
+import { serveCommand } from './serve.ts';
+import { diffCommand } from './diff.ts';
+import { hookCommand } from './hook.ts';
+import { initCommand } from './init.ts';
+import { listCommand } from './list.ts';
+import { recordCommand } from './record.ts';
+import { removeCommand } from './remove.ts';
+import { replayCommand } from './replay.ts';
+import { resolveCommand } from './resolve.ts';
+import { searchCommand } from './search.ts';
+import { tagCommand } from './tag.ts';
 
 /** In the order of `--help`. A command imports whatever is slow to load inside its action. */
-export const commands: ((program: Command) => void)[] = [buildCommand];
+export const commands: ((program: Command) => void)[] = [
+  buildCommand,
+  devCommand,
+  serveCommand,
+  initCommand,
+  addCommand,
+  removeCommand,
+  listCommand,
+  searchCommand,
+  resolveCommand,
+  diffCommand,
+  tagCommand,
+  hookCommand,
+  recordCommand,
+  replayCommand,
+];

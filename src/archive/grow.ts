@@ -1,0 +1,100 @@
+import type { Block, Session, Turn } from '../model/session.ts';
+import { subagentOf } from '../model/walk.ts';
+
+export interface Grown {
+  session: Session;
+  /** The stored turns that stay as they are because the source now lays them out differently. */
+  keptTurns: number[];
+}
+
+/** What a stored session becomes when its source is read again. Nothing stored is lost, and no anchor moves. */
+export function grow(stored: Session, source: Session): Grown {
+  const partners = pairTurns(stored.turns, source.turns);
+  const keptTurns: number[] = [];
+
+  const turns = stored.turns.map((turn) => {
+    const partner = partners.get(turn);
+    if (!partner) return turn;
+    if (!areAligned(turn.blocks, partner.blocks)) {
+      keptTurns.push(turn.number);
+      return turn;
+    }
+
+    const blocks = growBlocks(turn.blocks, partner.blocks);
+    return { ...partner, ...turn, prompt: fuller(turn.prompt, partner.prompt), blocks };
+  });
+
+  // Another format may spell an old prompt differently, so there only what follows the known turns counts as new.
+  const paired = new Set(partners.values());
+  const start = stored.format === source.format ? 0 : source.turns.findLastIndex((turn) => paired.has(turn)) + 1;
+  for (const turn of source.turns.slice(start)) {
+    if (!paired.has(turn)) turns.push({ ...turn, number: (turns.at(-1)?.number ?? 0) + 1 });
+  }
+
+  const isBehind = sizeOf(turns) === sizeOf(stored.turns) && sizeOf(source.turns) < sizeOf(turns);
+  return { session: { ...(isBehind ? stored : newerFacts(stored, source)), turns }, keptTurns };
+}
+
+function newerFacts(stored: Session, source: Session): Session {
+  return {
+    ...stored,
+    ...Object.fromEntries(Object.entries(source).filter(([, value]) => value !== null)),
+    format: stored.format,
+    author: stored.author ?? source.author,
+    project: stored.project ?? source.project,
+    startedAt: stored.startedAt ?? source.startedAt,
+    zoneUnknown: (stored.startedAt ? stored : source).zoneUnknown,
+    models: [...new Set([...stored.models, ...source.models])],
+    tags: { ...stored.tags, ...source.tags },
+  };
+}
+
+const promptOf = (turn: Turn) => turn.prompt?.text.replace(/\s+/g, ' ').trim() ?? '';
+
+/** For each stored turn, the same turn in the source, wherever a rewind or a lost opening has moved it. */
+function pairTurns(stored: Turn[], source: Turn[]): Map<Turn, Turn> {
+  const partners = new Map<Turn, Turn>();
+  const free = new Set(source);
+
+  function pairBy(keyOf: (turn: Turn) => string, accepts: (a: Turn, b: Turn) => boolean = () => true) {
+    const waiting = Map.groupBy([...free].reverse(), keyOf);
+
+    for (const turn of stored) {
+      const partner = partners.has(turn) ? undefined : waiting.get(keyOf(turn))?.pop();
+      if (!partner || !accepts(turn, partner)) continue;
+      partners.set(turn, partner);
+      free.delete(partner);
+    }
+  }
+
+  pairBy((turn) => `${turn.at} ${promptOf(turn)}`);
+  pairBy(promptOf);
+  pairBy((turn) => String(turn.number), startAlike);
+  return partners;
+}
+
+/** As do two copies of a prompt, one of them cut off mid-write or redacted by other rules. */
+function startAlike(a: Turn, b: Turn): boolean {
+  const [first = '', second = ''] = [a, b].map((turn) => promptOf(turn).split('[REDACTED', 1)[0]);
+  return !a.prompt === !b.prompt && (first.startsWith(second) || second.startsWith(first));
+}
+
+/** Whether each position that both lists have holds the same kind of thing, and so the same anchor. */
+function areAligned(stored: Block[], source: Block[]): boolean {
+  const kindOf = (block: Block) => (block.type === 'tool' ? `tool ${block.name}` : block.type);
+
+  return stored.every((block, index) => {
+    const other = source[index];
+    if (!other || block.type === 'omitted' || other.type === 'omitted') return true;
+    return (
+      kindOf(block) === kindOf(other) && areAligned(subagentOf(block)?.blocks ?? [], subagentOf(other)?.blocks ?? [])
+    );
+  });
+}
+
+function growBlocks(stored: Block[], source: Block[]): Block[] {
+  return [...stored.map((block, index) => fuller(block, source[index] ?? block)), ...source.slice(stored.length)];
+}
+
+const sizeOf = (value: unknown) => JSON.stringify(value).length;
+const fuller = <Part>(stored: Part, source: Part) => (sizeOf(source) >= sizeOf(stored) ? source : stored);

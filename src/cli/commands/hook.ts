@@ -1,0 +1,30 @@
+import { Argument, type Command, Option } from 'commander';
+import { withExamples } from '../help.ts';
+import { openSite, optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
+import { print, tell } from '../terminal.ts';
+
+export function hookCommand(program: Command): void {
+  const command = program
+    .command('hook')
+    .description("print a git hook that tags the branch's latest session with each commit")
+    .addArgument(new Argument('<name>', 'the git hook').choices(['post-commit']))
+    .addOption(new Option('--run', 'what the printed hook calls').hideHelp());
+
+  withSiteFlags(command).action(run);
+  withExamples(command, [
+    'hook post-commit > ~/code/shop/.git/hooks/post-commit',
+    'hook post-commit --source ~/.claude/projects',
+  ]);
+}
+
+async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise<void> {
+  if (flags.run) {
+    const { tagCommit } = await import('../team/commit-tag.ts');
+    const done = tagCommit(await openSite(flags), process.cwd());
+    if (done) tell(`threadpress: ${done}`);
+  } else {
+    const { postCommitScript } = await import('../team/hook-script.ts');
+    print(postCommitScript(await optionsFor(flags), flags));
+    tell('Save this as .git/hooks/post-commit in your project, and make it executable with chmod +x.');
+  }
+}

@@ -1,0 +1,31 @@
+import stringWidth from 'fast-string-width';
+import { safeLine } from './terminal.ts';
+
+export interface Column<Row> {
+  cell(row: Row): string | null | undefined;
+  /** Colours a cell that is already safe. */
+  paint?(text: string, row: Row): string;
+}
+
+const widthOf = (text: string) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+
+/** A line a row, with no heading, so that `awk` can read it. A column that is empty in every row is left out. */
+export function printTable<Row>(rows: Row[], columns: Column<Row>[]): void {
+  const lines = rows.map(() => '');
+
+  for (const [position, { cell, paint }] of columns.entries()) {
+    const texts = rows.map((row) => safeLine(cell(row) ?? ''));
+    if (!texts.some(Boolean)) continue;
+
+    const widths = position === columns.length - 1 ? [] : texts.map((text) => widthOf(text) || 1);
+    const widest = widths.reduce((a, b) => Math.max(a, b), 0);
+
+    rows.forEach((row, index) => {
+      const text = texts[index] || '-';
+      const gap = widest > 0 ? ' '.repeat(widest - (widths[index] ?? 0) + 2) : '';
+      lines[index] += (paint ? paint(text, row) : text) + gap;
+    });
+  }
+
+  if (rows.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+}
