@@ -13,7 +13,7 @@ export interface Site {
   archive: Archive;
 }
 
-function siteOption(): Option {
+export function siteOption(): Option {
   return new Option('--site <dir>', "the site's folder (default: the working folder)").env('THREADPRESS_SITE');
 }
 

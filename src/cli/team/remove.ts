@@ -12,7 +12,7 @@ import { openReporting } from '../site.ts';
 import { print, shortPath } from '../terminal.ts';
 
 /** The parts of the cache that are made from sessions, beside the archive's own. */
-const derivedCaches = ['pages', 'search', 'dev', 'hook'];
+const derivedCaches = ['pages', 'search', 'dev', 'hook', 'report.txt'];
 
 export async function removeSessions(options: Options, prefixes: string[]): Promise<void> {
   const archive = await openReporting(options);
