@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { maxSubagentDepth } from '../../model/nesting.ts';
 import type { Block, Session, Subagent } from '../../model/session.ts';
+import { base64, imageMediaType } from '../images.ts';
 import { isObject } from '../json-lines.ts';
 
 const optional = z.exactOptional;
@@ -21,8 +22,8 @@ const tags = z.custom<Session['tags']>(
 
 const image = z.strictObject({
   type: z.literal('image'),
-  mediaType: z.string().check(z.regex(/^image\/[\w.+-]{1,50}$/, 'should be a media type, such as image/png')),
-  data: z.nullable(z.string().check(z.regex(/^[A-Za-z\d+/]*={0,2}$/, 'should be base64'))),
+  mediaType: z.string().check(z.regex(imageMediaType, 'should be a media type, such as image/png')),
+  data: z.nullable(z.string().check(z.regex(base64, 'should be base64'))),
 });
 
 const path = optional(z.string());

@@ -1,0 +1,83 @@
+import type { SourceFile } from '../format.ts';
+import { isObject, type JsonObject, openingRecords, parseJson } from '../json-lines.ts';
+import { fileNameOf, firstString, objectOf, stringOf, uuidIn } from '../native/values.ts';
+
+/** The subagent that a file is named for. */
+export function agentIdOf(path: string): string {
+  return /^agent-([\w-]+)\./i.exec(fileNameOf(path))?.[1] ?? '';
+}
+
+export function isAgentMeta({ path }: SourceFile): boolean {
+  return agentIdOf(path) !== '' && /\.meta\.json$/i.test(path);
+}
+
+function isMessage({ type }: JsonObject): boolean {
+  return type === 'user' || type === 'assistant';
+}
+
+/** A resumed session repeats old records under either id, so the path comes first. Records serve a renamed file. */
+export function sessionIdOf(path: string, recordedId: string): string {
+  const name = agentIdOf(path) ? fileNameOf(folderAboveSubagents(path)) : fileNameOf(path);
+  return firstString(uuidIn(name), recordedId, fileNameOf(path).split('.')[0], 'session');
+}
+
+function folderAboveSubagents(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/subagents/')));
+}
+
+function isClaudeRecord(record: JsonObject): boolean {
+  if (typeof record.type !== 'string') return false;
+  if (record.type === 'file-history-snapshot' || 'parentUuid' in record || 'leafUuid' in record) return true;
+
+  // Other agents' logs have a `sessionId` too, beside a message that is a plain string.
+  return 'sessionId' in record && (!isMessage(record) || isObject(record.message));
+}
+
+function recordAround(text: string, offset: number): JsonObject {
+  const end = text.indexOf('\n', offset);
+  return objectOf(parseJson(text.slice(text.lastIndexOf('\n', offset) + 1, end === -1 ? undefined : end)));
+}
+
+/** The messages by which another file may refer to this one: where a resumed copy starts, and a summary's leaf. */
+function* landmarks(text: string): Generator<unknown> {
+  const compactions = /"isCompactSummary": ?true[^\n]*/g;
+  for (const { index } of text.matchAll(compactions)) yield recordAround(text, index).uuid;
+
+  let end = text.trimEnd().length;
+  for (let count = 0; count < 8 && end > 0; count++) {
+    const start = text.lastIndexOf('\n', end - 1) + 1;
+    const record = recordAround(text, start);
+    if (isMessage(record)) yield record.uuid;
+    end = text.slice(0, start).trimEnd().length;
+  }
+}
+
+export function claim(file: SourceFile): string[] | undefined {
+  const agentId = agentIdOf(file.path);
+  const agentKey = `claude-code agent ${agentId}`;
+  if (isAgentMeta(file)) return [agentKey];
+
+  const messages: unknown[] = [];
+  let recordedId = '';
+  let isClaimed = false;
+  let others = 0;
+
+  for (const record of openingRecords(file.text, Infinity)) {
+    isClaimed ||= isClaudeRecord(record);
+    if (!isClaimed && ++others === 5) return undefined;
+
+    recordedId ||= stringOf(record.sessionId);
+    if (record.type === 'summary') messages.push(record.leafUuid);
+    if (isMessage(record) && !record.isMeta) messages.push(record.uuid);
+    if (isMessage(record) && !record.isMeta && recordedId) break;
+  }
+
+  if (!isClaimed) return undefined;
+
+  const links = agentId ? [agentKey] : [...messages, ...landmarks(file.text)].map(messageKey);
+  return [...new Set([sessionIdOf(file.path, recordedId), recordedId, ...links])].filter(Boolean);
+}
+
+function messageKey(id: unknown): string {
+  return stringOf(id) && `claude-code message ${stringOf(id)}`;
+}

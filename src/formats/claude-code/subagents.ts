@@ -1,0 +1,83 @@
+import type { ToolCall } from '../../model/session.ts';
+import { partText } from '../../model/walk.ts';
+import type { JsonObject } from '../json-lines.ts';
+import { callsOf, type Delegate, promptsOf, type Thread } from '../native/thread.ts';
+import { firstString, stringOf } from '../native/values.ts';
+import { type Calls, readThread } from './thread.ts';
+
+export interface Chains {
+  main: JsonObject[];
+  /** By agent id. Version 1 has none, so its chains go by their first record. */
+  sides: Map<unknown, JsonObject[]>;
+}
+
+export function splitChains(records: JsonObject[]): Chains {
+  const chains: Chains = { main: [], sides: new Map() };
+  const keys = new Map<string, unknown>();
+
+  for (const record of records) {
+    if (record.isSidechain !== true) {
+      chains.main.push(record);
+      continue;
+    }
+
+    const key =
+      stringOf(record.agentId) || (keys.get(firstString(record.parentUuid, record.logicalParentUuid)) ?? record);
+    const chain = chains.sides.get(key) ?? [];
+    chain.push(record);
+    chains.sides.set(key, chain);
+    if (stringOf(record.uuid)) keys.set(stringOf(record.uuid), key);
+  }
+
+  return chains;
+}
+
+/** Claude Code runs agents of its own, to fill a cache, suggest a prompt or write a summary. Nobody sees those. */
+function isHousekeeping(agentId: string, thread: Thread): boolean {
+  if (/^a(prompt_suggestion|compact)-/.test(agentId)) return true;
+
+  // Some versions log the reply to a warm-up without its prompt.
+  const prompts = promptsOf(thread);
+  if (prompts.length === 0) return thread.entries.length <= 1 && callsOf(thread).length === 0;
+  return prompts.every(({ text }) => text === 'Warmup');
+}
+
+function agentTypeOf(call: ToolCall | undefined): string {
+  const fields = call?.input.flatMap((part) => (part.type === 'fields' ? part.fields : []));
+  return fields?.find(({ name }) => name === 'subagent_type')?.value ?? '';
+}
+
+export interface Threads {
+  main: Thread;
+  delegates: (Delegate & { records: JsonObject[] })[];
+}
+
+/** Reads a session's threads, and finds each subagent's call by its id or else by its prompt. */
+export function readThreads(chains: Chains, metas: Map<string, JsonObject>): Threads {
+  const calls: Calls = { byId: new Map(), byAgentId: new Map() };
+  const main = readThread(chains.main, calls);
+  const sides = [...chains.sides].map(([key, records]) => ({
+    id: stringOf(key),
+    records,
+    ...readThread(records, calls),
+  }));
+
+  const callById = (id: string) =>
+    calls.byAgentId.get(id) ?? calls.byId.get(firstString(metas.get(id)?.toolUseId, 'none'));
+  const taken = new Set(sides.map(({ id }) => callById(id)));
+
+  // Calls that were turned down come last, as they most likely started nothing.
+  const open = [main, ...sides].flatMap(callsOf).filter((call) => call.kind === 'task' && !taken.has(call));
+  const isRefused = (call: ToolCall) => Number(call.outcome !== undefined && call.outcome.status !== 'ok');
+  open.sort((first, second) => isRefused(first) - isRefused(second));
+  const byPrompt = Map.groupBy(open.reverse(), ({ input: [prompt] }) => (prompt ? partText(prompt) : ''));
+
+  const delegates = sides.flatMap(({ id, ...side }) => {
+    const [prompt] = promptsOf(side);
+    const call = callById(id) ?? (prompt && byPrompt.get(prompt.text)?.pop());
+    if (!call && isHousekeeping(id, side)) return [];
+    return [{ ...side, call, name: firstString(metas.get(id)?.agentType, agentTypeOf(call)) }];
+  });
+
+  return { main, delegates };
+}

@@ -1,0 +1,86 @@
+import type { ToolCall } from '../../model/session.ts';
+import { type JsonObject, parseJson } from '../json-lines.ts';
+import { toolCall } from '../native/tool-call.ts';
+import { arrayOf, fileNameOf, firstString, objectOf, stringOf, words } from '../native/values.ts';
+import { reports, requests } from './requests.ts';
+import { addResult } from './results.ts';
+import type { Line } from './rollout.ts';
+
+/** A call is logged up to three times: the model's request, the response to it, and the interface's report. */
+interface Exchange {
+  call: ToolCall;
+  request?: JsonObject;
+  response?: JsonObject;
+  report?: JsonObject;
+}
+
+export interface Calls {
+  /** Each call, by the first line that tells of it. */
+  byLine: Map<Line, ToolCall>;
+  /** The call that started each subagent. */
+  byThreadId: Map<string, ToolCall>;
+}
+
+const responses = words('function_call_output custom_tool_call_output local_shell_call_output tool_search_output');
+
+export function isCallLine({ type }: Line): boolean {
+  return requests.has(type) || responses.has(type) || reports.has(type);
+}
+
+/** Pairs a request with its report where the two have no id in common. */
+function likenessOf({ kind, name, subject, input }: ToolCall): string {
+  if (kind !== 'edit') return kind === 'other' ? name : `${kind} ${subject}`;
+  return input
+    .flatMap((part) => (part.type === 'diff' ? [fileNameOf(part.path ?? '')] : []))
+    .sort()
+    .join('/');
+}
+
+function spawnedThreadOf({ response, report = {} }: Exchange): string {
+  const answer = objectOf(parseJson(stringOf(response?.output)));
+  return firstString(report.new_thread_id, arrayOf(report.receiver_thread_ids)[0], answer.agent_id);
+}
+
+export function readCalls(lines: Line[]): Calls {
+  const calls: Calls = { byLine: new Map(), byThreadId: new Map() };
+  const exchanges: Exchange[] = [];
+  const byId = new Map<string, Exchange>();
+  const byLikeness = new Map<string, Exchange>();
+
+  for (const line of lines) {
+    const { type, data } = line;
+    const id = firstString(data.call_id, data.id, data.event_id);
+    const known = byId.get(id);
+
+    if (type === 'task_started') byLikeness.clear();
+    if (data.kind === 'started' && known) calls.byThreadId.set(stringOf(data.agent_thread_id), known.call);
+    if (!isCallLine(line) || data.source === 'user_shell') continue;
+
+    const role = requests.has(type) ? 'request' : reports.has(type) ? 'report' : 'response';
+    const call = (requests.get(type) ?? reports.get(type))?.(data) ?? toolCall('Tool result', {});
+    const alike = role === 'response' ? undefined : byLikeness.get(likenessOf(call));
+    const earlier = [known, alike].find((exchange) => exchange && !exchange[role]);
+    const exchange = earlier ?? { call };
+
+    if (!earlier) {
+      exchanges.push(exchange);
+      calls.byLine.set(line, call);
+      byLikeness.set(likenessOf(call), exchange);
+    } else if (role === 'report' && call.kind === 'edit' && call.input.length > 0) {
+      // The report's diffs have line numbers.
+      earlier.call.input = [...call.input, ...earlier.call.input.filter((part) => part.type !== 'diff')];
+    }
+
+    exchange[role] = data;
+    if (id) byId.set(id, exchange);
+  }
+
+  for (const exchange of exchanges) {
+    // A search or a generated image has its result in the request itself.
+    const { call, request = {}, response = {}, report = { result: request.result } } = exchange;
+    addResult(call, response, report);
+    if (call.kind === 'task') calls.byThreadId.set(spawnedThreadOf(exchange), call);
+  }
+
+  return calls;
+}

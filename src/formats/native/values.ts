@@ -1,0 +1,58 @@
+import { isObject, type JsonObject } from '../json-lines.ts';
+import { readTime } from '../times.ts';
+
+// Neither agent's log is a contract, so any field may be missing or of another type. These give an empty value then.
+
+export function stringOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function arrayOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function objectsOf(value: unknown): JsonObject[] {
+  return arrayOf(value).filter(isObject);
+}
+
+export function integerOf(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? value : undefined;
+}
+
+export function countOf(value: unknown): number {
+  return Math.max(0, integerOf(value) ?? 0);
+}
+
+export function timeOf(value: unknown): string | null {
+  return readTime(stringOf(value))?.iso ?? null;
+}
+
+/** The first of the values that is a string with something in it. */
+export function firstString(...values: unknown[]): string {
+  return stringOf(values.find((value) => stringOf(value) !== ''));
+}
+
+export function words(list: string): Set<string> {
+  return new Set(list.split(/\s+/));
+}
+
+/** `JSON.parse` takes deeper nesting than `JSON.stringify` does. */
+export function jsonOf(value: unknown): string {
+  try {
+    return JSON.stringify(value) ?? '';
+  } catch {
+    return '(nested too deeply to show)';
+  }
+}
+
+export function fileNameOf(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
+export function uuidIn(name: string): string | undefined {
+  return /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.exec(name)?.[0];
+}
