@@ -21,11 +21,12 @@ export interface Archive {
   pathsOf(id: string): string[];
   /** The sessions that a file adds to. */
   idsIn(path: string): string[];
+  /** Broken lines and files, without the cost of the whole report. */
+  problems(): Problem[];
   report(): ArchiveReport;
 }
 
 export interface ArchiveReport {
-  files: number;
   /** Broken lines and files. */
   problems: Problem[];
   /** Files that are no transcript, or hold no conversation. */

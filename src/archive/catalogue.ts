@@ -7,6 +7,12 @@ import type { StoredFile } from './store.ts';
 // The catalogue lists what the cache holds. It names source files only by position or digest, since their paths are
 // not redacted. Each of its lines is JSON and is parsed only when asked for, so that a command pays for what it uses.
 
+/** Why a file is not read, and whether that counts as a problem. */
+export interface Unread {
+  message: string;
+  isProblem: boolean;
+}
+
 /** What a look at one file showed. */
 export interface Claim {
   stamp: string;
@@ -14,8 +20,7 @@ export interface Claim {
   format: string | null;
   /** Digests of the keys that tie it to other files. */
   keys: string[];
-  /** Why it is not read, and whether that counts as a problem. */
-  unread?: { message: string; isProblem: boolean };
+  unread?: Unread;
   /** From git, with the state of the repository when it was asked. */
   committer?: { name: string | null; history: string };
 }
@@ -24,12 +29,13 @@ export interface Claim {
 export interface Group {
   /** A digest of all that went into it. */
   key: string;
-  /** Positions in the scan. */
+  /** Positions in the scan. Everywhere below, a file is a position in this list. */
   files: number[];
   /** The sessions' JSON, one after another. */
   pack: StoredFile | null;
   ids: string[];
   excludedIds: string[];
+  problems: { file: number; line?: number; message: string }[];
   /** A digest of the tags and removals that applied to these ids. */
   marks: string;
 }
@@ -37,9 +43,7 @@ export interface Group {
 export interface GroupDetail {
   /** In the order of the group's ids and of its pack. */
   summaries: Summary[];
-  /** Here and below, a file is a position in the group's files. */
   sources: number[][];
-  problems: { file: number; line?: number; message: string }[];
   unknownRecords: Record<string, number>;
   findings: ArchiveReport['findings'];
 }
@@ -50,6 +54,8 @@ export interface Catalogue {
   /** A digest of everything that the catalogue was made from. */
   state: string;
   groups: Group[];
+  /** The files that are in no group, by position in the scan. */
+  unread: [number, Unread][];
   /** By the digest of each file's path, in the order of the scan. */
   claims(): [string, Claim][];
   /** The JSON of a `GroupDetail`. */
@@ -76,9 +82,9 @@ export function readCatalogue(cache: string): Catalogue | undefined {
   };
 }
 
-export function writeCatalogue(cache: string, { settings, state, groups, claims, detail }: Catalogue): void {
-  const head = [{ settings, state, groups }, claims()].map((line) => Buffer.from(JSON.stringify(line)));
-  const lines = [...head, ...groups.map((_, index) => detail(index))];
+export function writeCatalogue(cache: string, { claims, detail, ...listing }: Catalogue): void {
+  const head = [listing, claims()].map((line) => Buffer.from(JSON.stringify(line)));
+  const lines = [...head, ...listing.groups.map((_, index) => detail(index))];
   const newline = Buffer.from('\n');
 
   writeSealed(join(archiveFolder(cache), 'catalogue'), Buffer.concat(lines.flatMap((line) => [line, newline])));

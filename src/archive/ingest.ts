@@ -46,7 +46,7 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
     })),
   );
 
-  const detail: GroupDetail = { summaries: [], sources: [], problems: [], unknownRecords: {}, findings: [] };
+  const detail: GroupDetail = { summaries: [], sources: [], unknownRecords: {}, findings: [] };
   const excludedIds: string[] = [];
   const pack: Buffer[] = [];
 
@@ -68,18 +68,20 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
     for (const finding of redacted.findings) detail.findings.push({ id: copy.id, ...finding });
   }
 
-  for (const { problems, unknownRecords = {} } of readings) {
-    for (const { path, line, message } of problems) {
-      detail.problems.push({ file: position(path), line, message: redactor.text(message) });
-    }
+  for (const { unknownRecords = {} } of readings) {
     for (const [type, count] of Object.entries(unknownRecords)) detail.unknownRecords[redactor.text(type)] = count;
   }
+
+  const problems = readings
+    .flatMap((reading) => reading.problems)
+    .map(({ path, line, message }) => ({ file: position(path), line, message: redactor.text(message) }));
 
   const ids = detail.summaries.map(({ id }) => id);
   return {
     pack: ids.length > 0 ? storeFile(archiveFolder(context.cache), '', Buffer.concat(pack)) : null,
     ids,
     excludedIds,
+    problems,
     marks: marksDigest(context.marks, [...ids, ...excludedIds]),
     detail: JSON.stringify(detail),
   };

@@ -4,7 +4,20 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../model/errors.ts';
 
+const host = encodeURIComponent(hostname());
 const held = new Set<string>();
+
+/** A name for a file or folder that is of use only while this process runs. */
+export const processName = `${process.pid}@${host}`;
+
+/** Deletes what ended processes left in a folder under their names, and gives the names of those still running. */
+export function sweepEnded(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^\d+@/.test(name)) : [];
+  const running = names.filter(isRunning);
+
+  for (const name of names) if (!running.includes(name)) rmSync(join(folder, name), { recursive: true, force: true });
+  return running;
+}
 
 /**
  * Runs `work` while no other process holds the folder. A holder is known by its process id rather than by a timeout,
@@ -12,15 +25,14 @@ const held = new Set<string>();
  */
 export async function withLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   if (held.has(folder)) return work();
+  const ticket = join(folder, processName);
 
-  const ticket = join(folder, `${process.pid}@${encodeURIComponent(hostname())}`);
   // Whoever finds no other ticket after laying down their own is alone. Two who meet both step back.
   for (;;) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(ticket, '');
-    if (!readdirSync(folder).some((name) => join(folder, name) !== ticket && isLive(folder, name))) break;
+    mkdirSync(ticket, { recursive: true });
+    if (sweepEnded(folder).length === 1) break;
 
-    rmSync(ticket);
+    rmSync(ticket, { recursive: true });
     await sleep(20 + Math.random() * 80);
   }
 
@@ -29,7 +41,7 @@ export async function withLock<Result>(folder: string, work: () => Promise<Resul
     return await work();
   } finally {
     held.delete(folder);
-    rmSync(ticket, { force: true });
+    rmSync(ticket, { recursive: true, force: true });
   }
 }
 
@@ -42,16 +54,10 @@ export function withCache<Result>(cache: string, work: () => Promise<Result>): P
   return withLock(join(cache, 'lock'), work);
 }
 
-function isLive(folder: string, name: string): boolean {
-  const [, pid, host] = /^(\d+)@(.*)$/.exec(name) ?? [];
-  if (pid === undefined) return false;
-
+function isRunning(name: string): boolean {
   try {
-    if (host === encodeURIComponent(hostname())) return process.kill(Number(pid), 0);
+    return name.endsWith(`@${host}`) && process.kill(parseInt(name), 0);
   } catch (error) {
-    if (codeOf(error) === 'EPERM') return true;
+    return codeOf(error) === 'EPERM';
   }
-
-  rmSync(join(folder, name), { force: true });
-  return false;
 }

@@ -55,6 +55,7 @@ export async function refreshCatalogue(
       settings: inputs.settings,
       state: inputs.state,
       groups: groups.map(({ group }) => group),
+      unread: files.flatMap(({ claim }, position) => (claim.unread ? [[position, claim.unread]] : [])),
       claims: () => files.map(({ pathDigest, claim }) => [pathDigest, claim]),
       detail: (index) => groups[index]?.detail ?? Buffer.alloc(0),
     };

@@ -1,38 +1,41 @@
+import type { Problem } from '../formats/format.ts';
 import type { ArchiveReport } from './archive.ts';
-import type { Claim } from './catalogue.ts';
+import type { Catalogue } from './catalogue.ts';
 import type { Inputs } from './inputs.ts';
 import type { OpenGroup } from './view.ts';
 
-export function reportOf(groups: OpenGroup[], claims: [string, Claim][], inputs: Inputs): ArchiveReport {
-  const problems = [...inputs.problems];
-  const skipped = [...inputs.skipped];
+export function problemsOf(groups: OpenGroup[], catalogue: Catalogue, inputs: Inputs): Problem[] {
+  return [
+    ...inputs.problems,
+    ...unreadFiles(catalogue, inputs, true),
+    ...groups.flatMap(({ problems, paths }) =>
+      problems.map(({ file, ...rest }) => ({ path: paths[file] ?? '', ...rest })),
+    ),
+  ];
+}
+
+export function reportOf(groups: OpenGroup[], catalogue: Catalogue, inputs: Inputs): ArchiveReport {
   const unknownRecords = new Map<string, number>();
-
-  for (const [position, { path }] of inputs.files.entries()) {
-    const unread = claims[position]?.[1].unread;
-    if (unread && !inputs.isSample(path))
-      (unread.isProblem ? problems : skipped).push({ path, message: unread.message });
+  for (const [type, count] of groups.flatMap((group) => Object.entries(group.detail().unknownRecords))) {
+    unknownRecords.set(type, (unknownRecords.get(type) ?? 0) + count);
   }
 
-  for (const group of groups) {
-    const detail = group.detail();
-    for (const { file, ...problem } of detail.problems) problems.push({ path: group.paths[file] ?? '', ...problem });
-
-    for (const [type, count] of Object.entries(detail.unknownRecords)) {
-      unknownRecords.set(type, (unknownRecords.get(type) ?? 0) + count);
-    }
-
-    if (group.ids.length + group.excludedIds.length + detail.problems.length === 0) {
-      for (const path of group.paths) skipped.push({ path, message: 'holds no conversation' });
-    }
-  }
+  const silent = groups
+    .filter(({ ids, excludedIds, problems }) => ids.length + excludedIds.length + problems.length === 0)
+    .flatMap(({ paths }) => paths.map((path) => ({ path, message: 'holds no conversation' })));
 
   return {
-    files: groups.reduce((sum, group) => sum + (group.ids.length > 0 ? group.files.length : 0), 0),
-    problems,
-    skipped,
+    problems: problemsOf(groups, catalogue, inputs),
+    skipped: [...silent, ...unreadFiles(catalogue, inputs, false), ...inputs.skipped],
     unknownRecords: Object.fromEntries(unknownRecords),
     excluded: groups.reduce((sum, group) => sum + group.excludedIds.length, 0),
     findings: groups.flatMap((group) => group.detail().findings),
   };
+}
+
+function unreadFiles({ unread }: Catalogue, inputs: Inputs, problems: boolean): Problem[] {
+  return unread
+    .filter(([, { isProblem }]) => isProblem === problems)
+    .map(([position, { message }]) => ({ path: inputs.files[position]?.path ?? '', message }))
+    .filter(({ path }) => problems || !inputs.isSample(path));
 }

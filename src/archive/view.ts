@@ -5,7 +5,7 @@ import type { Archive } from './archive.ts';
 import type { BodyLocation } from './bodies.ts';
 import { archiveFolder, type Catalogue, type Group, type GroupDetail } from './catalogue.ts';
 import type { Inputs } from './inputs.ts';
-import { reportOf } from './report.ts';
+import { problemsOf, reportOf } from './report.ts';
 import { realPath } from './scan.ts';
 import { storedPath } from './store.ts';
 
@@ -71,7 +71,8 @@ export function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Arc
         group?.ids.filter((_, position) => group.detail().sources[position]?.includes(group.paths.indexOf(real))) ?? []
       );
     },
-    report: () => reportOf(groups, catalogue.claims(), inputs),
+    problems: () => problemsOf(groups, catalogue, inputs),
+    report: () => reportOf(groups, catalogue, inputs),
   };
 }
 

@@ -1,11 +1,14 @@
+import { join } from 'node:path';
 import type { Archive, ArchiveReport } from '../archive/archive.ts';
-import { withCache } from '../archive/lock.ts';
+import { sweepEnded, withCache } from '../archive/lock.ts';
 import { openArchive } from '../archive/open.ts';
+import type { Progress } from '../archive/refresh.ts';
 import { UserError } from '../model/errors.ts';
 import type { Options } from '../options/schema.ts';
+import { updateSearchIndex } from '../search/build.ts';
 import { checkOutput, publishOutput } from './output.ts';
 import { pagesOf } from './pages.ts';
-import { prepareTemplates, type Templates } from './templates.ts';
+import { prepareTemplates } from './templates.ts';
 
 export interface BuildSettings {
   /** A broken line or file fails the build. */
@@ -26,18 +29,66 @@ export interface BuildResult {
   changed: boolean;
 }
 
+/** Where each running `dev` keeps its site. */
+export function previewsFolder({ cache }: Options): string {
+  return join(cache, 'dev');
+}
+
 export async function buildSite(options: Options, settings: BuildSettings): Promise<BuildResult> {
   checkOutput(options);
 
   return withCache(options.cache, async () => {
-    // Astro compiles while the transcripts are read, and is stopped if they cannot be.
-    const stop = new AbortController();
-    const reading = readSources(options, settings);
-    reading.catch(() => stop.abort());
-    const [archive, templates] = await allOf([reading, prepareTemplates(options, stop.signal)]);
+    sweepEnded(previewsFolder(options));
+    const { archive, rendered, sets } = await makeFiles(options, settings);
+    const changed = await publishOutput(options, sets);
+    const files = sets.flatMap((set) => set.files);
 
-    return publish(options, archive, templates, settings);
+    return {
+      sessions: archive.summaries().length,
+      showsSamples: archive.showsSamples,
+      rendered,
+      files: files.length,
+      bytes: files.reduce((sum, { size }) => sum + size, 0),
+      changed,
+    };
   });
+}
+
+/** Each step starts as soon as it can: Astro compiles while transcripts are read, and Pagefind waits for no page. */
+async function makeFiles(options: Options, settings: BuildSettings) {
+  const stop = new AbortController();
+  const searchFolder = join(options.cache, 'search');
+  const progress = sharedProgress(settings.onProgress);
+
+  const compiling = prepareTemplates(options, stop.signal);
+  const reading = readSources(options, settings);
+  reading.catch(() => stop.abort());
+
+  const preparing = Promise.all([reading, compiling]).then(([archive, templates]) =>
+    pagesOf(options, archive, templates),
+  );
+  const writeUps = preparing.then((pages) => pages.overview());
+  const rendering = preparing.then((pages) => pages.sessions(progress('pages')));
+  const indexing = reading.then((archive) =>
+    updateSearchIndex({ archive, pages: writeUps, folder: searchFolder, onProgress: progress('index') }),
+  );
+
+  // All must end before a failure is passed on, or one would write to the cache without the lock.
+  const steps = [reading, compiling, preparing, writeUps, rendering, indexing] as const;
+  await Promise.allSettled(steps);
+  const [archive, templates, pages, , rendered, index] = await Promise.all(steps);
+
+  return { archive, rendered, sets: [templates.assets, await pages.finish(), { folder: searchFolder, files: index }] };
+}
+
+/** One line for steps that run side by side. */
+function sharedProgress(onProgress: BuildSettings['onProgress']): (step: string) => Progress {
+  const steps = new Map<string, string>();
+
+  return (step) => (done, total) => {
+    steps.set(step, `${step} ${done}/${total}`);
+    onProgress(`Building ${[...steps.values()].join(', ')}`);
+  };
 }
 
 async function readSources(options: Options, { strict, onProgress, onRead }: BuildSettings): Promise<Archive> {
@@ -57,34 +108,4 @@ async function readSources(options: Options, { strict, onProgress, onRead }: Bui
   }
 
   return archive;
-}
-
-async function publish(
-  options: Options,
-  archive: Archive,
-  templates: Templates,
-  { onProgress }: BuildSettings,
-): Promise<BuildResult> {
-  const pages = pagesOf(options, archive, templates);
-  await pages.overview();
-  const rendered = await pages.sessions((done, total) => onProgress('Rendering pages', done, total));
-
-  const sets = [templates.assets, await pages.finish()];
-  const changed = await publishOutput(options, sets);
-  const files = sets.flatMap((set) => set.files);
-
-  return {
-    sessions: archive.summaries().length,
-    showsSamples: archive.showsSamples,
-    rendered,
-    files: files.length,
-    bytes: files.reduce((sum, { size }) => sum + size, 0),
-    changed,
-  };
-}
-
-/** Like `Promise.all`, but it fails only once all have ended, so that nothing writes to the cache without the lock. */
-async function allOf<const Tasks extends Promise<unknown>[]>(tasks: Tasks) {
-  await Promise.allSettled(tasks);
-  return Promise.all(tasks);
 }

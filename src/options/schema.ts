@@ -60,8 +60,9 @@ export const optionsSchema = z.strictObject({
 export type UserOptions = z.input<typeof optionsSchema>;
 
 /** Checked and complete. Every path in it is absolute, and `siteUrl` is an origin. */
-export interface Options extends Omit<z.output<typeof optionsSchema>, 'base'> {
+export interface Options extends Omit<z.output<typeof optionsSchema>, 'base' | 'templates'> {
   base: string;
+  templates: Record<string, string>;
   /** The site's folder, which holds the options file, `content/` and `public/`. */
   root: string;
 }
