@@ -4,6 +4,7 @@ import { build } from 'astro';
 import { messageOf } from '../model/errors.ts';
 import type { Options } from '../options/schema.ts';
 import { threadpress } from '../site/integration.ts';
+import { distantComponents } from './distant-components.ts';
 
 export type CompileResult = { modules: string[] } | { failure: string };
 
@@ -20,6 +21,7 @@ async function compile(options: Options): Promise<CompileResult> {
         cacheDir: 'cache',
         css: { postcss: {} },
         plugins: [
+          distantComponents(),
           {
             name: 'threadpress:modules',
             buildEnd() {
