@@ -5,6 +5,7 @@ import type { AstroIntegration } from 'astro';
 import { packageRoot } from '../options/installation.ts';
 import type { Options } from '../options/schema.ts';
 import { routes } from './routes.ts';
+import { styleLayer } from './style-layer.ts';
 import { virtualModules } from './virtual-modules.ts';
 
 const siteFolder = join(packageRoot, 'src', 'site');
@@ -33,7 +34,7 @@ export function threadpress(options: Options): AstroIntegration {
           // The content security policy allows nothing inline.
           build: { assets: 'assets', inlineStylesheets: 'never' },
           vite: {
-            plugins: [virtualModules(options)],
+            plugins: [virtualModules(options), styleLayer(join(packageRoot, 'src'))],
             build: { assetsInlineLimit: 0 },
             worker: { format: 'es' },
             // The bundle runs from the cache, and the team's files may lie far from any node_modules.
