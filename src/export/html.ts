@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { summarise } from '../archive/summarise.ts';
 import { providerOf } from '../model/providers.ts';
 import type { Session } from '../model/session.ts';
 import { packageRoot } from '../options/installation.ts';
@@ -47,7 +46,6 @@ export async function exportHtml(
   { permalink, notes }: { permalink?: string | null | undefined; notes: string[] },
 ): Promise<string> {
   const context: Context = { session, surface, pieces: [], anchor: 't1' };
-  const { counts } = summarise(session, Buffer.alloc(0));
 
   // A path without a host would lead nowhere from a file on disk.
   const origin = permalink && (/^https?:/.test(permalink) ? h('a', { href: permalink }, permalink) : permalink);
@@ -55,7 +53,7 @@ export async function exportHtml(
     (note) => note && h('p', { className: 'note' }, note),
   );
 
-  const header = h('header', { className: 'session-header' }, stack(renderHeading(session, { counts }), remarks));
+  const header = h('header', { className: 'session-header' }, stack(renderHeading(session, {}), remarks));
   const glance = renderGlance(session, context, (anchor) => `#${anchor}`);
   const transcript = h(
     'div',

@@ -45,6 +45,8 @@ export const icons = {
   moon: "<path d='M20.985 12.486a9 9 0 1 1-9.473-9.472c.405-.022.617.46.402.803a6 6 0 0 0 8.268 8.268c.344-.215.825-.004.803.401'/>",
   system: "<circle cx='12' cy='12' r='10'/><path d='M12 18a6 6 0 0 0 0-12z'/>",
   feed: "<path d='M4 11a9 9 0 0 1 9 9'/><path d='M4 4a16 16 0 0 1 16 16'/><circle cx='5' cy='19' r='1'/>",
+  expand: "<path d='m7 15 5 5 5-5'/><path d='m7 9 5-5 5 5'/>",
+  collapse: "<path d='m7 20 5-5 5 5'/><path d='m7 4 5 5 5-5'/>",
   keyboard:
     "<path d='M10 8h.01'/><path d='M12 12h.01'/><path d='M14 8h.01'/><path d='M16 12h.01'/><path d='M18 8h.01'/><path d='M6 8h.01'/><path d='M7 16h10'/><path d='M8 12h.01'/><rect width='20' height='16' x='2' y='4' rx='2'/>",
 };

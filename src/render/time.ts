@@ -1,11 +1,7 @@
 import type { Element } from 'hast';
+import { publishedTime, type TimeStyle } from '../model/times.ts';
 import { h } from './tree.ts';
 
-const formats = {
-  time: new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', timeStyle: 'short' }),
-  datetime: new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', dateStyle: 'medium', timeStyle: 'short' }),
-};
-
-export function renderTime(iso: string, style: 'time' | 'datetime', zoneUnknown = false): Element {
-  return h('time', { dateTime: iso, dataStyle: style }, formats[style].format(new Date(iso)), !zoneUnknown && ' UTC');
+export function renderTime(iso: string, style: TimeStyle, zoneUnknown?: boolean): Element {
+  return h('time', { dateTime: iso, dataStyle: style }, publishedTime(iso, style, zoneUnknown));
 }

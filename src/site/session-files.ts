@@ -1,5 +1,10 @@
+import { sessionPath } from '../model/permalinks.ts';
+import { resumeCommand } from '../model/resume.ts';
 import type { Session } from '../model/session.ts';
+import { grammarFiles } from '../render/highlight/grammars.ts';
+import { renderSession } from '../render/page/index.ts';
 import type { SiteContext, SiteFile } from './context.ts';
+import type { SessionPageProps } from './templates/props.ts';
 
 export interface SessionFiles {
   files: SiteFile[];
@@ -9,11 +14,30 @@ export interface SessionFiles {
 
 /** A session's page and side files. `related` holds the ids of others with the same prompt, all in the collection. */
 export async function sessionFiles(session: Session, related: string[], site: SiteContext): Promise<SessionFiles> {
-  const path = `s/${session.id}/`;
-  return { files: [{ path: `${path}index.html`, content: await site.render(path, { related }) }], languages: [] };
+  const { base, repositories } = site.options;
+  const repositoryUrl = Object.entries(repositories).find(([project]) => project === session.project)?.[1];
+  const { pages, rests, images, languages } = await renderSession(session, { base, repositoryUrl });
+
+  const folder = sessionPath('', session.id);
+  const files: SiteFile[] = images.map(({ path, content }) => ({ path: folder + path, content }));
+  const add = async (path: string, props: unknown) => {
+    files.push({ path: `${folder}${path}index.html`, content: await site.render(folder + path, props) });
+  };
+
+  for (const page of pages) {
+    const links = pages.map(({ path, firstAnchor }) => {
+      return { href: base + folder + path, firstAnchor, current: path === page.path };
+    });
+
+    const props: SessionPageProps = { html: page, pages: links, resume: resumeCommand(session), relatedIds: related };
+    await add(page.path, props);
+  }
+
+  for (const { path, html } of rests) await add(path, { html });
+  return { files, languages };
 }
 
 /** What the sessions' pages share, given every language that any of them named. */
-export async function sharedFiles(languages: string[]): Promise<SiteFile[]> {
-  return languages.flatMap(() => []);
+export function sharedFiles(languages: string[]): Promise<SiteFile[]> {
+  return grammarFiles(languages);
 }

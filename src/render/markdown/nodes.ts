@@ -23,6 +23,8 @@ export interface Piece {
 }
 
 const inner = (node: Parents, piece: Piece): Content[] => node.children.map((child) => convert(child, piece));
+// Unlike `stack`, this keeps together the several nodes that one block of HTML becomes.
+const blocks = (content: Content[]): Content => content.map((block, index) => [index > 0 && '\n', block]);
 const lines = (text: string): Content => text.split('\n').map((line, index) => [index > 0 && [h('br'), '\n'], line]);
 const sourceOf = ({ position }: Nodes, { source }: Piece) => source.slice(position?.start.offset, position?.end.offset);
 
@@ -85,7 +87,7 @@ function table({ children, align }: Table, piece: Piece): Content {
 export function convert(node: Nodes, piece: Piece): Content {
   switch (node.type) {
     case 'root':
-      return stack(node.children.map((child) => convertBlock(child, piece)));
+      return blocks(node.children.map((child) => convertBlock(child, piece)));
     case 'text':
       return lines(node.value);
     case 'paragraph':
@@ -93,7 +95,7 @@ export function convert(node: Nodes, piece: Piece): Content {
     case 'heading':
       return heading(node, piece);
     case 'blockquote':
-      return h('blockquote', {}, stack(inner(node, piece)));
+      return h('blockquote', {}, blocks(inner(node, piece)));
     case 'list':
       return h(node.ordered ? 'ol' : 'ul', { start: node.start === 1 ? null : node.start }, stack(inner(node, piece)));
     case 'listItem':
@@ -130,7 +132,7 @@ export function convert(node: Nodes, piece: Piece): Content {
     case 'footnoteReference':
       return h('sup', {}, `[${node.label}]`);
     case 'footnoteDefinition':
-      return h('div', { className: 'footnote' }, stack(h('sup', {}, `[${node.label}]`), inner(node, piece)));
+      return h('div', { className: 'footnote' }, blocks([h('sup', {}, `[${node.label}]`), ...inner(node, piece)]));
     default:
       return plainText(node);
   }

@@ -1,14 +1,13 @@
+import { summarise } from '../../archive/summarise.ts';
 import { facetValues, facets, type Facet } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import type { Session, Usage } from '../../model/session.ts';
-import type { Counts } from '../../model/summary.ts';
 import type { IconName } from '../icons.ts';
 import { renderTime } from '../time.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 import { clipped, counted } from '../words.ts';
 
 export interface HeadingOptions {
-  counts: Counts;
   /** The address of the list of sessions. Without it, chips are no links. */
   list?: string | undefined;
   repositoryUrl?: string | undefined;
@@ -87,7 +86,7 @@ function renderUsage(usage: Usage): Content {
 /** The title, the chips and the line of facts. */
 export function renderHeading(session: Session, options: HeadingOptions): Content {
   const { startedAt, zoneUnknown, usage } = session;
-  const { prompts, toolCalls, thinking } = options.counts;
+  const { prompts, toolCalls, thinking } = summarise(session, Buffer.alloc(0)).counts;
 
   const facts = [
     durationOf(session),

@@ -17,7 +17,7 @@ export interface KeptChunk {
   next?: { href: string; chunk: Chunk } | undefined;
 }
 
-export const restPath = (page: number) => `parts/rest-${page + 1}/`;
+export const restPath = (page: number) => `parts/rest/${page + 1}/`;
 
 /** Below the session's folder. The name follows from the content, so that an embed can point at the same file. */
 export function imagePath({ data, mediaType }: Image & { data: string }): string {

@@ -1,0 +1,34 @@
+import type { Span } from '../../../render/spans.ts';
+import type { HighlightRequest } from './highlight-worker.ts';
+import { wrapText } from './wrap.ts';
+
+/** A rest is read after this much of what precedes it, since it may start inside a comment or a string. */
+const longestLead = 50_000;
+
+let worker: Worker | undefined;
+
+/** Colours code that the build left plain. If the worker or a grammar fails to load, it stays plain. */
+export function highlight(code: HTMLElement): void {
+  const { language } = code.dataset;
+  if (!language || location.protocol === 'file:') return;
+  delete code.dataset.language;
+
+  const before = code.previousElementSibling?.textContent ?? '';
+  const lead = before.length <= longestLead ? before : '';
+  const request: HighlightRequest = {
+    grammars: `${import.meta.env.BASE_URL}grammars/`,
+    language,
+    text: lead + code.textContent,
+    diff: code.closest('.diff') !== null,
+  };
+
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data }: MessageEvent<Span[]>) => {
+    const shifted = data.map((span) => ({ ...span, start: span.start - lead.length, end: span.end - lead.length }));
+    wrapText(code, shifted);
+    port1.close();
+  };
+
+  worker ??= new Worker(new URL('./highlight-worker.ts', import.meta.url), { type: 'module' });
+  worker.postMessage(request, [port2]);
+}

@@ -1,0 +1,64 @@
+import { anchorNumbers, pageOfAnchor } from '../../../model/anchors.ts';
+import { showOnly } from './view.ts';
+
+/** Opens whatever hides an element. */
+function reveal(element: Element): void {
+  for (let fold = element.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null) {
+    fold.open = true;
+  }
+
+  element.closest('.clamped')?.nextElementSibling?.setAttribute('open', '');
+  if (element.closest('details, [data-block="notice"]')) showOnly('all');
+}
+
+/** The page of a very long session that holds the anchor, if that is not this one. */
+function otherPageOf(anchor: string): string | undefined {
+  const links = [...document.querySelectorAll<HTMLAnchorElement>('.pager.top a')];
+  const firstAnchors = links.map(({ dataset }) => dataset.first ?? '');
+  const link = links[pageOfAnchor(anchor, firstAnchors)];
+  return link?.ariaCurrent ? undefined : link?.pathname;
+}
+
+/** A block that the options left out has no element, so its link leads to what held it. */
+function nearest(anchor: string): HTMLElement | null {
+  return document.getElementById(anchor) ?? (anchor.includes('-') ? nearest(anchor.replace(/-\d+$/, '')) : null);
+}
+
+/** Goes to the address's anchor, and there to the text that `query` matches. */
+async function land(query: string | null): Promise<void> {
+  const anchor = location.hash.slice(1);
+  if (!anchorNumbers(anchor)) return;
+
+  const elsewhere = otherPageOf(anchor);
+  if (elsewhere) return location.replace(elsewhere + location.search + location.hash);
+
+  const target = nearest(anchor);
+  if (!target) return;
+
+  reveal(target);
+  target.scrollIntoView();
+  if (!query) return;
+
+  const { markMatches } = await import('./marks.ts');
+  const prompt = target.querySelector(':scope > .prompt');
+  const mark = (prompt && (await markMatches(prompt, query))) ?? (await markMatches(target, query));
+  if (!mark) return;
+
+  reveal(mark);
+  mark.scrollIntoView({ block: 'center', inline: 'nearest' });
+}
+
+export function followLinks(): void {
+  const arrive = () => {
+    for (const mark of document.querySelectorAll('.transcript mark')) mark.replaceWith(...mark.childNodes);
+    void land(new URLSearchParams(location.search).get('q'));
+  };
+
+  // A link to where the address already points fires no event, though its fold may have been closed since.
+  document.addEventListener('click', ({ target }) => {
+    if ((target as Element).closest('a')?.href === location.href) arrive();
+  });
+
+  addEventListener('hashchange', arrive);
+  arrive();
+}

@@ -1,0 +1,81 @@
+import { copy } from './copy.ts';
+import { highlight } from './highlight.ts';
+
+// Code gets its colours and its button as it nears the screen, so a long page pays only for what is read.
+const nearing = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting) continue;
+      nearing.unobserve(target);
+      highlight(target as HTMLElement);
+      addCopyButton(target.closest('.code'));
+    }
+  },
+  { rootMargin: '600px' },
+);
+
+function watch(root: ParentNode): void {
+  for (const code of root.querySelectorAll('.code code')) {
+    if (!code.closest('details:not([open])')) nearing.observe(code);
+  }
+}
+
+function addCopyButton(listing: Element | null): void {
+  if (!listing || listing.querySelector('.copy')) return;
+
+  const button = Object.assign(document.createElement('button'), { className: 'button copy', ariaLabel: 'Copy code' });
+  button.dataset.icon = 'copy';
+  button.onclick = async () => {
+    while (await loadRest(listing));
+    await copy(button, listing.querySelector('pre')?.textContent ?? '');
+  };
+
+  listing.append(button);
+}
+
+// Many rests share a page, and a reader who wants one often wants the next.
+let lastPage: { address: string; page: Promise<Document> } | undefined;
+
+function fetchPage(address: string): Promise<Document> {
+  if (lastPage?.address !== address) {
+    const parse = async (response: Response) => new DOMParser().parseFromString(await response.text(), 'text/html');
+    lastPage = { address, page: fetch(address).then(parse) };
+  }
+
+  return lastPage.page;
+}
+
+const restLink = '.more[href*="/parts/"]';
+
+/** Adds the next stretch of a long body to its listing. False if there is none, or it cannot be fetched. */
+export async function loadRest(listing: Element): Promise<boolean> {
+  const link = listing.querySelector<HTMLAnchorElement>(restLink);
+  if (!link) return false;
+
+  link.ariaBusy = 'true';
+  const page = await fetchPage(link.pathname).catch(() => undefined);
+  const rest = page?.getElementById(link.hash.slice(1))?.cloneNode(true) as Element | undefined;
+  const code = rest?.querySelector('code');
+  link.ariaBusy = null;
+
+  if (!code) lastPage = undefined;
+  if (!code || !link.isConnected) return Boolean(code);
+
+  listing.querySelector('pre')?.append(code);
+  link.replaceWith(rest?.querySelector('.more') ?? '');
+  nearing.observe(code);
+  return true;
+}
+
+document.addEventListener('click', async (event) => {
+  const link = (event.target as Element).closest<HTMLAnchorElement>(restLink);
+  const listing = link?.parentElement;
+  if (!listing || event.ctrlKey || event.metaKey || event.shiftKey) return;
+
+  event.preventDefault();
+  if (await loadRest(listing)) listing.querySelector('pre')?.focus({ preventScroll: true });
+  else location.assign(link.href);
+});
+
+document.addEventListener('toggle', ({ target }) => watch(target as Element), { capture: true });
+watch(document);

@@ -1,0 +1,101 @@
+import * as fc from 'fast-check';
+import { htmlToHast } from 'satteri';
+import { expect, test } from 'vitest';
+import { htmlOf, render, reply, textOf } from './support.ts';
+
+const markdown = (text) => htmlOf(reply(text));
+const prompt = async (text) => (await render([[text]])).pages[0].transcript;
+
+test.each([
+  ['a leading block that looks like front matter', '---\nowner: kept\n---\nafter', 'owner: kept'],
+  ['a generic type', 'Return a List<T> here', 'List<T>'],
+  ['a comment', '<!-- remark -->', '<!-- remark -->'],
+  ['a tag that is only named', 'Use <details> and <table> for that', '<details> and <table>'],
+  ['a tag with attributes', '<details class="x">a</details>', '<details class="x">a</details>'],
+  ['cells beyond the header', '| a |\n|---|\n| b | extra |', 'extra'],
+  ['an unused reference', '[spec]: https://example.com/spec "The spec"', '[spec]: https://example.com/spec The spec'],
+  ['a footnote', 'One[^why]\n\n[^why]: Because', 'Because'],
+  ['the label of a fence', '```go:cmd/main.go title\nx\n```', 'go:cmd/main.go title'],
+  ['the target of a link to a file', '[the parser](src/parse.ts#L4)', 'the parser (src/parse.ts#L4)'],
+  ['a name between underscores', 'See __init__.py', '__init__.py'],
+  ['tildes', 'PATH=~a:b~ now', 'PATH=~a:b~ now'],
+])('%s stays on the page', async (_, source, shown) => {
+  expect(textOf(await markdown(source))).toContain(shown);
+});
+
+test('folds, line breaks, keys and tables written as HTML are honoured, and all else beside them is text', async () => {
+  const html = await markdown(
+    '<details><summary><b>More</b></summary>\n\nPress <kbd>q</kbd><br><img src=x>\n\n```js\nlet a\n```\n\n</details>\n\n' +
+      '<table><tr><td colspan="2">cell</td></tr></table>',
+  );
+
+  expect(html).toContain('<details><summary><b>More</b></summary>');
+  expect(html).toContain('<kbd>q</kbd><br>&lt;img src=x>');
+  expect(html).toContain('<span class="k">let</span>');
+  expect(html).toContain('<td colspan="2">cell</td>');
+});
+
+test('only web and mail addresses become links, and a remote image is one of them', async () => {
+  const html = await markdown('[a](javascript:alert(1)) [b](//example.com) ![chart](https://example.com/c.png)');
+
+  expect(html.match(/href="[^#][^"]*"/g)).toEqual(['href="https://example.com/c.png"']);
+  expect(html).not.toContain('<img');
+});
+
+test("headings start below the turn's own, skip no level and take no id", async () => {
+  const html = await markdown('### t1\n\n###### deep\n\n# top\n\n## next');
+  expect(html.match(/<h[3-6].*?>/g)).toEqual(['<h3>', '<h4>', '<h3>', '<h4>']);
+});
+
+test('a prompt keeps its lines, indents, backslashes, stars, HTML and numbers', async () => {
+  const typed = 'if (a*b*c) {\n  open("C:\\.cache")<br>\n}';
+  const html = await prompt(`${typed}\n\n2. yes\n5. no`);
+
+  expect(textOf(html)).toContain(typed);
+  expect(html).toContain('<li value="5">no</li>');
+});
+
+test.each([
+  ['quotes', `${'>'.repeat(50_000)} core`],
+  ['lists', `${'- '.repeat(20_000)}core`],
+  ['emphasis', `${'*a '.repeat(3000)}core${' a*'.repeat(3000)}`],
+  ['folds', `${'<details>'.repeat(2000)}core${'</details>'.repeat(2000)}`],
+  ['a wide table', `${'|a'.repeat(3000)}|\n${'|-'.repeat(3000)}|\n${'x|\n'.repeat(3000)}core`],
+  ['references', `[a]: https://example.com/${'x'.repeat(20_000)}\n\n${'[a] '.repeat(5000)}core`],
+])('extreme %s lose nothing and stay in proportion', async (_, source) => {
+  const { pages, rests } = await render([[null, reply(source)]]);
+  const html = pages[0].transcript + rests.map((rest) => rest.html).join('');
+
+  expect(html).toContain('core');
+  expect(html.length).toBeLessThan(source.length * 30);
+});
+
+const fragments = [
+  ...'<details> </details> <summary> </summary> <table> </table> <tr> <td> </td> <br> <kbd> </kbd> <b> </b>'.split(' '),
+  ...['<script>', '<img src=x onerror=a>', '<style>', '<svg>', '<a href="javascript:a">', '<p id="t1">', '<!--', '-->'],
+  ...['\n', '\n\n', '```', '`', '**', '> ', '- ', '# ', '| ', '|---|', '[', '](', ')', '![', '<', '>', '"', '&'],
+];
+
+const soup = fc
+  .array(fc.option(fc.constantFrom(...fragments), { freq: 3 }), { maxLength: 40, size: 'max' })
+  .map((pieces) => pieces.map((piece, index) => piece ?? ` word${index}x `).join(''));
+
+const elementsOf = (node) =>
+  (node.children ?? []).flatMap((child) => (child.tagName ? [child, ...elementsOf(child)] : []));
+
+test('any mix of markup keeps its words, and yields nothing that runs, loads or takes an anchor', async () => {
+  const property = fc.asyncProperty(soup, async (source) => {
+    for (const html of [await markdown(source), await prompt(source)]) {
+      for (const word of source.match(/word\d+x/g) ?? []) expect(html).toContain(word);
+
+      for (const { tagName, properties } of elementsOf(htmlToHast(html, { fragment: true }))) {
+        expect(tagName).not.toMatch(/^(script|style|img|svg)$/);
+        expect(Object.keys(properties).join(' ')).not.toMatch(/\b(on|src|style)/);
+        expect(properties.href ?? '#').toMatch(/^#/);
+        if (properties.id) expect(properties.dataBlock ?? tagName).toMatch(/^(text|section)$/);
+      }
+    }
+  });
+
+  await fc.assert(property, { numRuns: 400 });
+});
