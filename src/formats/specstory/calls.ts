@@ -1,30 +1,25 @@
 import type { ToolCall } from '../../model/session.ts';
 import { toolKindOf } from '../tool-kinds.ts';
+import { finishCall } from './arguments.ts';
 import { readBody } from './body.ts';
 import type { Draft } from './draft.ts';
 import { decodeEntities } from './entities.ts';
-import { spanArgument, unspan } from './lines.ts';
+import { addSpan } from './lines.ts';
 import type { Preamble } from './preamble.ts';
 
 /** `summary` is what the folded call said, after the tool's name. */
 function readCall(name: string, summary: string, body: string, isEncoded = false): ToolCall {
   const call: ToolCall = { type: 'tool', name, kind: toolKindOf(name), subject: '', input: [], output: [] };
-  const args: Draft['args'] = [];
-  const [, path, command] = /^(?:(?:Read|Edit) file: (.*)|Run command: (.*))$/s.exec(summary) ?? [];
-  const span = summary.startsWith('`') && summary.endsWith('`') ? unspan(summary) : undefined;
-  const hasCommand = body.trimStart().startsWith('```bash');
+  const draft: Draft = { call, args: new Map(), loose: [] };
+  const [, span, path, command] = /^(?:(`.*`)|(?:Read|Edit) file: (.*)|Run command: (.*))$/s.exec(summary) ?? [];
 
-  if (span !== undefined) {
-    args.push([spanArgument[call.kind] ?? 'input', span]);
-  } else if (path !== undefined) {
-    if (path !== 'undefined') call.path = path;
-  } else if (command !== undefined) {
-    if (!hasCommand) args.push(['command', command]);
-  } else if (summary) {
-    call.description = summary.replace(/\*\*(\d+)\*\*/g, '$1');
-  }
+  if (span) addSpan(draft, span);
+  else if (path && path !== 'undefined') call.path = path;
+  else if (!path && !command && summary) draft.caption = summary.replace(/\*\*(\d+)\*\*/g, '$1');
 
-  return readBody(call, body, args, isEncoded);
+  readBody(draft, body, isEncoded);
+  if (command && !draft.args.has('command')) draft.args.set('command', command);
+  return finishCall(draft);
 }
 
 function splitDetails(text: string): { summary: string; body: string } {
@@ -68,8 +63,9 @@ function nameOf(summary: string): string | undefined {
 
 function readUnnamedCall(text: string): ToolCall | undefined {
   // A fence with prose after it is an example.
-  if (text.startsWith('```bash\n') && text.endsWith('\n```')) return readCall('run_terminal_cmd', '', text);
-  if (text.startsWith('```diff\n') && text.endsWith('\n```')) return readCall('edit_file', '', text);
+  const fence = text.endsWith('\n```') && /^```(\w+)\s/.exec(text)?.[1];
+  if (fence === 'bash') return readCall('run_terminal_cmd', '', text);
+  if (fence === 'diff') return readCall('edit_file', '', text);
   if (/^Read file: .*$/.test(text)) return readCall('read_file', text, '');
   if (!text.startsWith('<details>')) return undefined;
 

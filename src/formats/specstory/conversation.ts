@@ -1,33 +1,25 @@
-import type { Block, Turn } from '../../model/session.ts';
+import type { Turn } from '../../model/session.ts';
 import { addToTurns } from '../turns.ts';
-import { splitUserText, trimBlankLines } from '../user-text.ts';
-import { blocksOf, realModel } from './blocks.ts';
-import type { Message } from './messages.ts';
-import { noDelegations, noteBlock, startSubagent, subagentFor } from './subagents.ts';
+import { splitUserText } from '../user-text.ts';
+import { blocksOf } from './blocks.ts';
+import { textOf, type Message } from './messages.ts';
+import { addSidechainMessage, delegationsOf, noteBlock, notePrompt } from './subagents.ts';
 
 export function turnsOf(messages: Message[]): Turn[] {
   const turns: Turn[] = [];
-  const delegations = noDelegations();
+  const delegations = delegationsOf(messages, (block) => addToTurns(turns, block));
 
   for (const message of messages) {
-    const at = message.time?.iso;
-    const place = (block: Block) => addToTurns(turns, block, at);
+    if (message.isSidechain) {
+      addSidechainMessage(delegations, message);
+      continue;
+    }
 
-    if (message.role === 'user') {
-      const text = trimBlankLines(message.pieces[0]?.text ?? '');
+    for (const piece of message.role === 'user' ? splitUserText(textOf(message)) : blocksOf(message)) {
+      if ('type' in piece) noteBlock(delegations, piece);
+      else notePrompt(delegations);
 
-      if (message.isSidechain) startSubagent(delegations, text, place);
-      else for (const piece of splitUserText(text)) addToTurns(turns, piece, at);
-    } else if (message.isSidechain) {
-      if (!delegations.latest) startSubagent(delegations, null, place);
-
-      const subagent = subagentFor(delegations, realModel(message));
-      for (const block of blocksOf(message)) subagent?.blocks.push(block);
-    } else {
-      for (const block of blocksOf(message)) {
-        noteBlock(delegations, block);
-        place(block);
-      }
+      addToTurns(turns, piece, message.time?.iso);
     }
   }
 

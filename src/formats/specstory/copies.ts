@@ -1,8 +1,4 @@
-import type { Message } from './messages.ts';
-
-function textOf(message: Message): string {
-  return message.pieces.map(({ text }) => text).join('\n');
-}
+import { textOf, type Message } from './messages.ts';
 
 // What one version of SpecStory writes around a message and another does not.
 const markup = /<\/?(?:details|summary|think)>|Thought Process|Tool use|Result:|Output:|```\w*|&#?\w+;/g;

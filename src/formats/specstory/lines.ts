@@ -1,95 +1,109 @@
-import type { ChecklistItem, ToolKind } from '../../model/session.ts';
-import { addChecklistItem, addPart, type Draft } from './draft.ts';
+import type { Outcome, ToolKind } from '../../model/session.ts';
+import { arrayOf } from '../native/values.ts';
+import { addArgument, addPart, type Draft } from './draft.ts';
+import type { Side } from './sections.ts';
 
 /** The content of a code span. SpecStory does not always lengthen the marks around one that holds backticks. */
-export function unspan(text: string): string {
-  if (text.startsWith('`` ') && text.endsWith(' ``')) return text.slice(3, -3);
-  return text.length > 1 && text.startsWith('`') && text.endsWith('`') ? text.slice(1, -1) : text;
+function unspan(span: string): string {
+  return span.startsWith('`` ') && span.endsWith(' ``') ? span.slice(3, -3) : span.slice(1, -1);
 }
 
-/** What a lone code span holds. */
-export const spanArgument: Partial<Record<ToolKind, string>> = {
+const spanNames: Partial<Record<ToolKind, string>> = {
   shell: 'command',
   read: 'path',
   edit: 'path',
   write: 'path',
   search: 'pattern',
-  web: 'query',
 };
 
-const boxes: Record<string, ChecklistItem['status']> = { ' ': 'pending', x: 'done', X: 'done', '~': 'cancelled' };
-const statuses = { completed: 'ok', error: 'failed', cancelled: 'cancelled', rejected: 'cancelled' } as const;
+/** A lone code span holds a call's main argument. */
+export function addSpan(draft: Draft, span: string): void {
+  const value = unspan(span);
+  addArgument(draft, spanNames[draft.call.kind] ?? (/^https?:/.test(value) ? 'url' : 'query'), value);
+}
+
+const boxes: Record<string, string> = { ' ': 'pending', x: 'completed', X: 'completed', '~': 'cancelled' };
+const statuses = new Map<string, Outcome['status']>([
+  ['completed', 'ok'],
+  ['error', 'failed'],
+  ['cancelled', 'cancelled'],
+  ['rejected', 'cancelled'],
+]);
 
 interface LineForm {
   pattern: RegExp;
-  kinds?: ToolKind[];
-  /** Whether it is found among the results too. */
-  isAnywhere?: true;
+  /** Where the form is found. Without this, anywhere in a call's input. */
+  when?: (draft: Draft) => boolean | undefined;
+  isInOutputToo?: true;
   /** Left out for a line that says nothing that the rest does not. */
   read?: (draft: Draft, ...groups: string[]) => void;
 }
 
+function ofKind(...kinds: ToolKind[]): (draft: Draft) => boolean {
+  return ({ call }) => kinds.includes(call.kind);
+}
+
+const inList = ({ listsArguments }: Draft) => listsArguments;
+
 const lineForms: LineForm[] = [
-  { pattern: /^(?:\*\*Agent task list:\*\*|Todo List:|## Todo List)$/, kinds: ['plan'] },
-  { pattern: /^(?:undefined|\*\*Chunk \d+\*\*|Lines added: \w+, lines removed: \w+)$/, kinds: ['edit', 'write'] },
+  { pattern: /^(?:\*\*Agent task list:\*\*|Todo List:|## Todo List)$/, when: ofKind('plan') },
+  { pattern: /^(?:undefined|\*\*Chunk \d+\*\*|Lines added: \w+, lines removed: \w+)$/, when: ofKind('edit', 'write') },
   {
     pattern: /^- \[(.{1,2}?)\] (?:(?:🔥|🌡️?|❄️?) )?(.*)$/su,
-    kinds: ['plan'],
-    read: (draft, box, text) => addChecklistItem(draft, { text, status: boxes[box] ?? 'active' }),
+    when: ofKind('plan'),
+    read({ args }, box, content) {
+      const todos = arrayOf(args.get('todos'));
+      todos.push({ content, status: boxes[box] ?? 'in_progress' });
+      args.set('todos', todos);
+    },
   },
   {
     pattern: /^\*\*(Add|Update|Modify|Delete): `(.*)`\*\*$/,
     read(draft, action, path) {
       draft.diffPath = path;
       draft.call.path ??= path;
-      if (action === 'Delete') addPart(draft, 'input', { type: 'fields', fields: [{ name: action, value: path }] });
+      if (action === 'Delete') addPart(draft, 'input', { type: 'diff', path, text: '@@ deleted' });
     },
   },
   {
     pattern: /^(Status|User decision): \*\*(\w+)\*\*$/,
-    isAnywhere: true,
+    isInOutputToo: true,
     read(draft, name, value) {
-      const status = Object.entries(statuses).find(([word]) => word === value)?.[1];
+      const status = statuses.get(value);
       if (status) draft.call.outcome ??= { status };
       addPart(draft, 'output', { type: 'fields', fields: [{ name, value }] });
     },
   },
+  { pattern: /^- ([\w.-]+):$/, when: inList, read: (draft, name) => (draft.openArgument = name) },
   {
-    pattern: /^- ([\w.-]+):$/,
-    read(draft, name) {
-      draft.openArgument = name;
-      draft.args.push([name, '']);
-    },
+    pattern: /^- ([\w.-]+): (`.*`)$/s,
+    when: inList,
+    read: (draft, name, span) => addArgument(draft, name, unspan(span)),
   },
-  { pattern: /^- ([\w.-]+): (`.*`)$/s, read: ({ args }, name, value) => args.push([name, unspan(value)]) },
-  { pattern: /^\* ([\w.-]+): (.*)$/s, read: ({ args }, name, value) => args.push([name, value]) },
+  { pattern: /^\* ([\w.-]+): (.*)$/s, when: inList, read: addArgument },
   {
     pattern: /^(Path|Directory|Pattern|Query|URL|Command): (`.*`)$/s,
-    read: ({ args }, name, value) => args.push([name.toLowerCase(), unspan(value)]),
+    read: (draft, name, span) => addArgument(draft, name.toLowerCase(), unspan(span)),
   },
   {
     pattern: /^(?:path `([^`]*)` ?)?(?:pattern `(.*)`)?$/s,
-    kinds: ['search'],
-    read({ args }, path, pattern) {
-      if (pattern) args.push(['pattern', pattern]);
-      if (path) args.push(['path', path]);
+    when: ofKind('search'),
+    read(draft, path, pattern) {
+      if (pattern) addArgument(draft, 'pattern', pattern);
+      if (path) addArgument(draft, 'path', path);
     },
   },
-  {
-    pattern: /^(`.*`)$/s,
-    kinds: ['shell', 'read', 'edit', 'write', 'search', 'web'],
-    read: ({ args, call }, span) => args.push([spanArgument[call.kind] ?? 'input', unspan(span)]),
-  },
+  { pattern: /^(`.*`)$/s, when: ofKind('shell', 'read', 'edit', 'write', 'search', 'web'), read: addSpan },
 ];
 
 /** What to do with a line of a call's body, if it has a known form. */
-export function readerOfLine(line: string, kind: ToolKind, isInput: boolean): ((draft: Draft) => void) | undefined {
+export function readerOfLine(draft: Draft, line: string, side: Side): (() => void) | undefined {
   const text = line.trim();
   if (!text) return undefined;
 
-  for (const { pattern, kinds, isAnywhere, read } of lineForms) {
-    const match = (isInput || isAnywhere) && (kinds?.includes(kind) ?? true) && pattern.exec(text);
-    if (match) return (draft) => read?.(draft, ...match.slice(1));
+  for (const { pattern, when, isInOutputToo, read } of lineForms) {
+    const match = (side === 'input' || isInOutputToo) && (!when || when(draft)) && pattern.exec(text);
+    if (match) return () => read?.(draft, ...match.slice(1));
   }
 
   return undefined;

@@ -1,4 +1,5 @@
 import { readHeader, type Header } from './headers.ts';
+import { matchesAt } from './scanning.ts';
 
 interface Span {
   start: number;
@@ -23,11 +24,6 @@ function followsBlankLine(text: string, lineStart: number): boolean {
   let index = lineStart - 2;
   while (text[index] === ' ' || text[index] === '\t') index--;
   return index < 0 || text[index] === '\n';
-}
-
-function matchesAt(pattern: RegExp, text: string, index: number): boolean {
-  pattern.lastIndex = index;
-  return pattern.test(text);
 }
 
 const blankLineOrEnd = /[ \t]*(?:$|\n[ \t]*(?:$|\n))/y;

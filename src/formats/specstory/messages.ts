@@ -13,15 +13,29 @@ export interface Message extends Header {
   pieces: Piece[];
 }
 
+export function textOf(message: Message): string {
+  return message.pieces.map(({ text }) => text).join('\n');
+}
+
 /** The rule before a header belongs to the format, unlike one between paragraphs. */
 function withoutRule(text: string): string {
   const trimmed = text.trimEnd();
   return trimmed.endsWith('\n---') && /\n[ \t]*\n---$/.test(trimmed.slice(-40)) ? trimmed.slice(0, -3) : text;
 }
 
+/** A file that was cut off mid-write may end in half a header, which is nobody's words. */
+function withoutCutHeader(text: string): string {
+  const start = text.lastIndexOf('\n\n') + 2;
+  const line = text.slice(start);
+  const isCut = ['_**User', '_**Agent', '_**Assistant'].some((opening) => opening.startsWith(line));
+  return isCut || /^_\*\*(?:User|Agent|Assistant)(?: [-(][^*\n]{0,300}| )?\*{0,2}$/.test(line)
+    ? text.slice(0, start)
+    : text;
+}
+
 /** Cuts a transcript into messages, and each message into prose and tagged tool calls. */
 export function readMessages(text: string, { writer, mayHaveTags, bodyStart }: Preamble): Message[] {
-  const body = text.slice(bodyStart);
+  const body = withoutCutHeader(text.slice(bodyStart));
   const marks = findMarks(body);
   const messages: Message[] = [];
   let taken = 0;

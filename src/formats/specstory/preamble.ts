@@ -1,5 +1,5 @@
 import { readingsOfTime, type Time } from '../times.ts';
-import { fenceAfter } from './fences.ts';
+import { endOfLine, fenceAfter } from './scanning.ts';
 import { readHeader } from './headers.ts';
 
 export interface Preamble {
@@ -40,7 +40,7 @@ function headOf(text: string): Head {
   let fence = '';
 
   for (let start = 0; start < Math.min(text.length, maxPreambleLength);) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
+    const end = endOfLine(text, start) + 1;
     const line = text.slice(start, end).trimEnd();
     if (!fence && readHeader(line)) return { ...head, bodyStart: start };
 

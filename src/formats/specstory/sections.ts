@@ -1,4 +1,5 @@
 import type { ToolKind } from '../../model/session.ts';
+import { endOfLine, matchesAt } from './scanning.ts';
 
 export type Side = 'input' | 'output';
 
@@ -9,7 +10,7 @@ export type Section =
   | { type: 'fence'; language: string; text: string; side: Side };
 
 const inputLabels = 'Input|Input \\(truncated\\)|Parameters';
-const outputLabels = 'Result|Output|Error|Answer|Additional data';
+const outputLabels = 'Result|Output|Error(?=:[* \\t]{0,20}\\n)|Answer|Additional data';
 const label = `\\*{0,2}(?:(${inputLabels})|(${outputLabels}))(?::\\*{0,2}|\\*:)`;
 const labelPattern = new RegExp(`${label} ?`, 'y');
 
@@ -18,6 +19,7 @@ const nextSection = new RegExp(
   `\\s{0,40}(?:$|\`\`\`|${label}|Status: |User decision: |\\*\\*(?:Chunk|Add|Update|Modify|Delete)|- \\w+:)`,
   'y',
 );
+const fenceAhead = /\s{0,40}```/y;
 const resultSection = /\s{0,40}(?:```(?:text)?[ \t]*\n|(?:Result|Output|Error):)/y;
 
 interface Closing {
@@ -39,13 +41,12 @@ function* closingsFrom(body: string, marks: string, from: number): Generator<Clo
  * last one before the result, and other input to the first that a new section follows.
  */
 function closingOf(body: string, marks: string, from: number, holds: Side | 'file'): Closing | undefined {
-  const isFollowedBy = (pattern: RegExp, { end }: Closing) => ((pattern.lastIndex = end), pattern.test(body));
   let last: Closing | undefined;
   let beforeResult: Closing | undefined;
 
   for (const closing of closingsFrom(body, marks, from)) {
-    if (marks.length > 3 || (holds === 'input' && isFollowedBy(nextSection, closing))) return closing;
-    if (holds === 'file' && isFollowedBy(resultSection, closing)) beforeResult = closing;
+    if (marks.length > 3 || (holds === 'input' && matchesAt(nextSection, body, closing.end))) return closing;
+    if (holds === 'file' && matchesAt(resultSection, body, closing.end)) beforeResult = closing;
     last = closing;
   }
 
@@ -55,6 +56,18 @@ function closingOf(body: string, marks: string, from: number, holds: Side | 'fil
 function isInput(language: string, kind: ToolKind): boolean {
   if (kind === 'shell') return /^(bash|sh|shell|json)$/.test(language);
   return language === 'diff' || (language === 'json' && kind !== 'read');
+}
+
+const spanOpener = / ?(?:- [\w.-]{1,100}: )?`(?!`)/y;
+const spanCloser = new RegExp(`[^\`]\`(?=[ \\t]{0,20}(?:$|\\n${nextSection.source}))`, 'g');
+
+/** Where the line at `start` ends. An argument in a code span may run over several, and hold anything. */
+function endOfSection(body: string, start: number, mayBeSpan: boolean): number {
+  const end = endOfLine(body, start);
+  if (!mayBeSpan || !matchesAt(spanOpener, body, start) || body.slice(start, end).trimEnd().endsWith('`')) return end;
+
+  spanCloser.lastIndex = end;
+  return spanCloser.test(body) ? spanCloser.lastIndex : body.length;
 }
 
 export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
@@ -69,7 +82,8 @@ export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
     const [, marks, info = ''] = fenceOpener.exec(body) ?? [];
     const name = input ?? output;
 
-    if (name && (output || side === 'input')) {
+    // Among results with no fence, a line like a label is one more result.
+    if (name && (side === 'input' || (output && matchesAt(fenceAhead, body, labelPattern.lastIndex)))) {
       side = output ? 'output' : 'input';
       isLabelled = true;
       position = labelPattern.lastIndex;
@@ -89,9 +103,9 @@ export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
       hasFence = true;
       position = closing?.end ?? body.length;
     } else {
-      const end = body.indexOf('\n', position) + 1 || body.length + 1;
-      yield { type: 'line', text: body.slice(position, end - 1), side };
-      position = end;
+      const end = endOfSection(body, position, side === 'input' && (isLabelled || (kind === 'shell' && !hasFence)));
+      yield { type: 'line', text: body.slice(position, end), side };
+      position = end + 1;
     }
   }
 }

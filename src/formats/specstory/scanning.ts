@@ -5,3 +5,14 @@ export function fenceAfter(line: string, open: string): string {
   if (!open) return label.includes('`') ? '' : marks;
   return marks.startsWith(open) && !label.trim() ? '' : open;
 }
+
+/** For a sticky pattern. */
+export function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
+export function endOfLine(text: string, start: number): number {
+  const end = text.indexOf('\n', start);
+  return end === -1 ? text.length : end;
+}
