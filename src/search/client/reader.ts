@@ -52,8 +52,7 @@ export async function openIndex(site: SiteFiles): Promise<Index> {
 async function narrow(catalog: Pack[], lookup: Lookup, terms: Term[], filters: Filters): Promise<Pack[]> {
   const { since, before } = filters;
   let packs = catalog.filter(
-    ({ first, last }) =>
-      (!since || (first.startedAt ?? '') >= since) && (!before || (last.startedAt ?? '') < before),
+    ({ first, last }) => (!since || (first.startedAt ?? '') >= since) && (!before || (last.startedAt ?? '') < before),
   );
 
   const keepOnly = async (found: Promise<string[]>) => {
