@@ -72,9 +72,9 @@ export function* openingRecords(text: string, maxRecords = 50): Generator<JsonOb
   for (const { content } of filledLines(text)) {
     const record = content.startsWith('{') ? parseJson(content) : undefined;
 
-    // A fence means a Markdown document that quotes records.
+    // A fence or a role header means a Markdown document that quotes records.
     if (!isObject(record)) {
-      if (++others > 8 || /^(```|~~~)/.test(content)) return;
+      if (++others > 8 || /^(```|~~~|_\*\*)/.test(content)) return;
       continue;
     }
 

@@ -94,6 +94,7 @@ function piecesOf(spans: Span[]): (Prompt | Notice)[] {
     const noticeKind = noticeKinds.get(span.tag);
     const promptKind = promptKinds.get(span.tag);
 
+    if (text === '(no content)') return [];
     if (text && noticeKind) return [{ type: 'notice', kind: noticeKind, text }];
     return text && promptKind ? [{ kind: promptKind, text: text.trim() }] : [];
   });

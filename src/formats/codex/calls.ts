@@ -59,7 +59,8 @@ export function readCalls(lines: Line[]): Calls {
     const role = requests.has(type) ? 'request' : reports.has(type) ? 'report' : 'response';
     const call = (requests.get(type) ?? reports.get(type))?.(data) ?? toolCall('Tool result', {});
     const alike = role === 'response' ? undefined : byLikeness.get(likenessOf(call));
-    const earlier = [known, alike].find((exchange) => exchange && !exchange[role]);
+    const isSameCall = role !== 'request' || known?.call.kind === call.kind;
+    const earlier = [isSameCall ? known : undefined, alike].find((exchange) => exchange && !exchange[role]);
     const exchange = earlier ?? { call };
 
     if (!earlier) {

@@ -20,6 +20,10 @@ const injected = new RegExp(
   String.raw`^\s*(</?(${injectedTags.split(/\s+/).join('|')})[ >]|# AGENTS\.md instructions)`,
 );
 
+function isInput({ role }: JsonObject): boolean {
+  return role === 'user' || role === 'developer';
+}
+
 function modelMessage({ role, content }: JsonObject): Message | undefined {
   const contents = contentsOf(content);
   if (role === 'assistant') return { kind: 'text', rank: 2, contents };
@@ -105,7 +109,10 @@ export function chooseMessages(lines: Line[]): Map<Line, Message> {
   }
 
   // The model's side holds injected text that no list can foresee, so it gives prompts only where nothing else does.
-  const hasShownPrompts = candidates.some(({ message }) => message.kind === 'prompt' && message.rank < 2);
+  // A task that the model has not answered yet may have its prompt's event still to come.
+  const isUnanswered = task > 0 && !lines.some(({ side, data }) => side === 'model' && !isInput(data));
+  const hasShownPrompts =
+    isUnanswered || candidates.some(({ message }) => message.kind === 'prompt' && message.rank < 2);
   const chosen = new Map<Line, Message>();
   let modelImages: Content[] = [];
 

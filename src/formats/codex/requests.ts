@@ -17,9 +17,9 @@ export function commandText(command: unknown): string {
 }
 
 function patchCall(diffs: Diff[]): ToolCall {
-  const paths = diffs.flatMap(({ path }) => path ?? []);
-  const [path] = paths;
-  return { ...toolCall('apply_patch', {}), subject: firstLine(paths.join(', ')), ...(path && { path }), input: diffs };
+  const path = diffs[0]?.path ?? '';
+  const subject = firstLine(path) + (diffs.length > 1 ? ` and ${diffs.length - 1} more` : '');
+  return { ...toolCall('apply_patch', {}), subject, ...(path && { path }), input: diffs };
 }
 
 function shellCall(name: string, input: JsonObject): ToolCall {

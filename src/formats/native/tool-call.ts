@@ -54,7 +54,9 @@ const subjectKeys = 'command pattern url query path subject skill title summary 
 function subjectOf(input: JsonObject, parts: ToolPart[]): string {
   const [first] = parts;
   const named = firstString(...subjectKeys.map((key) => input[key]), objectsOf(input.questions)[0]?.question);
-  if (named || input.description) return named;
+  if (named) return named;
+  if (stringOf(input.taskId)) return `#${stringOf(input.taskId)} ${stringOf(input.status).replace('_', ' ')}`;
+  if (stringOf(input.description)) return stringOf(input.description);
 
   if (first?.type === 'markdown') return first.text.replace(/^#+ /, '');
   if (first?.type === 'checklist') {
@@ -83,7 +85,7 @@ export function toolCall(name: string, input: JsonObject, kind = toolKindOf(name
     type: 'tool',
     name,
     kind,
-    subject: firstLine(path || subjectOf(input, parts) || stringOf(input.description)),
+    subject: firstLine(path || subjectOf(input, parts)),
     ...(description && (kind === 'shell' || description.includes('\n')) && { description }),
     ...(path && { path }),
     input: [...parts, ...fieldParts(rest)],

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { stored } from '../../src/formats/stored/index.ts';
+import { writeStored } from '../../src/formats/stored/write.ts';
+import { maxSubagentDepth } from '../../src/model/nesting.ts';
+import { emptySession } from '../../src/model/session.ts';
+
+const text = readFileSync(new URL('../fixtures/stored/version-1.json', import.meta.url), 'utf8');
+const read = (saved) => stored.read([{ path: 'a.json', text: saved }]);
+const [{ session }] = read(text).sessions;
+const withBlocks = (blocks) => ({ ...emptySession('a', 'codex'), turns: [{ number: 1, prompt: null, blocks }] });
+
+function sortKeys(_, value) {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([first], [second]) => (first < second ? -1 : 1)));
+}
+
+it('always opens a file of version 1', () => {
+  expect(session).toMatchObject({ format: 'claude-code', title: 'Pale crust', tags: { topic: 'bread' } });
+  expect(session.turns[0].blocks[2].input[0].text).toBe('@@ -1,1 +1,1 @@\n-t = 180\n+t = 220');
+});
+
+it('writes the same bytes whatever the order of keys', () => {
+  expect(writeStored(JSON.parse(JSON.stringify(session, sortKeys)))).toBe(text);
+});
+
+it('only adds lines as a session grows', () => {
+  const earlier = writeStored({ ...session, turns: session.turns.slice(0, 2) });
+  expect(text.startsWith(earlier.replace(/\n\t\]\n\}\n$/, ''))).toBe(true);
+});
+
+it('reads any text back as it was', async () => {
+  const anyText = fc.string({ unit: fc.constantFrom('\n', '\r', '"', '\\', '\ud800', '\0', 'é', ' ', 'a') });
+  const tagName = fc.constantFrom('__proto__', 'text', 'tags', '1');
+
+  await fc.assert(
+    fc.property(anyText, tagName, (value, name) => {
+      const blocks = [
+        { type: 'subagent', prompt: value, blocks: [{ type: 'text', text: value }, { type: 'omitted' }] },
+      ];
+      const original = {
+        ...withBlocks(blocks),
+        id: `a${value}`,
+        title: value,
+        command: value,
+        tags: { [name]: value },
+      };
+      const saved = writeStored(original);
+
+      expect(stored.claim({ path: 'a.json', text: saved })).toEqual([original.id]);
+      expect(read(saved).sessions[0].session).toEqual(original);
+    }),
+  );
+});
+
+it.each([
+  ['minified', JSON.stringify(JSON.parse(text))],
+  ['with sorted keys', JSON.stringify(JSON.parse(text), sortKeys, 4)],
+  ['with CRLF', text.replaceAll('\n', '\r\n')],
+])('reads a file %s', (_, saved) => {
+  expect(stored.claim({ path: 'a.json', text: saved })).toEqual([session.id]);
+  expect(read(saved).sessions[0].session).toEqual(session);
+});
+
+it('takes the fullest of two copies', () => {
+  const shorter = { path: 'a.json', text: writeStored({ ...session, turns: session.turns.slice(0, 1) }) };
+  expect(stored.read([shorter, { path: 'b.json', text }]).sessions).toEqual([{ session, paths: ['b.json', 'a.json'] }]);
+});
+
+it('does not claim other JSON, even if it holds a session', () => {
+  expect(stored.claim({ path: 'a.json', text: `{"example":${text}}` })).toBeUndefined();
+});
+
+describe('refuses, without quoting it, a file with', () => {
+  const nested = (depth) => (depth === 0 ? [] : [{ type: 'subagent', prompt: null, blocks: nested(depth - 1) }]);
+
+  it.each([
+    ['a later version', text.replace('"version": 1', '"version": 2'), /version 2.*Upgrade/],
+    ['its end cut off', text.slice(0, 500), /cut off/],
+    ['a merge conflict', text.replace('\t"title"', '<<<<<<< PRIVATE\n\t"title"'), /merge conflict/],
+    ['a bad time', writeStored({ ...session, startedAt: '2026-02-30T00:00:00Z' }), /startedAt should be a time/],
+    ['a negative count', writeStored({ ...session, usage: { ...session.usage, input: -1 } }), /usage.input/],
+    ['turns out of order', writeStored({ ...session, turns: session.turns.toReversed() }), /numbers that rise/],
+    ['an unknown field', writeStored({ ...session, PRIVATE: 1 }), /does not belong/],
+    ['a missing field', text.replace('"title": "Pale crust",', ''), /title is missing/],
+    ['an unknown block', writeStored(withBlocks([{ type: 'PRIVATE' }])), /turns.0.blocks.0.type/],
+    ['a false image', writeStored(withBlocks([{ type: 'image', mediaType: 'text/html', data: null }])), /media type/],
+    ['bad base64', writeStored(withBlocks([{ type: 'image', mediaType: 'image/png', data: '"PRIVATE' }])), /base64/],
+    ['deep nesting', writeStored(withBlocks(nested(maxSubagentDepth + 1))), /nests subagents/],
+  ])('%s', (_, saved, message) => {
+    expect(stored.claim({ path: 'a.json', text: saved })).toBeDefined();
+    expect(read(saved)).toMatchObject({ sessions: [], problems: [{ message: expect.stringMatching(message) }] });
+    expect(read(saved).problems[0].message).not.toContain('PRIVATE');
+  });
+
+  it('but not nesting at the limit', () => {
+    expect(read(writeStored(withBlocks(nested(maxSubagentDepth)))).problems).toEqual([]);
+  });
+});
