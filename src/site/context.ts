@@ -20,3 +20,8 @@ export type RenderPage = (
   props: unknown,
   site: { summaries: Map<string, Summary>; showsSamples: boolean },
 ) => Promise<Uint8Array>;
+
+/** The page at a path below the base, as the file that a static host serves for it. */
+export async function pageFile(site: SiteContext, path: string, props?: unknown): Promise<SiteFile> {
+  return { path: `${path}index.html`, content: await site.render(path, props) };
+}

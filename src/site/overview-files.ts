@@ -1,5 +1,6 @@
 import type { Archive } from '../archive/archive.ts';
 import type { SiteContext, SiteFile } from './context.ts';
+import { listFiles } from './list/files.ts';
 
 export interface OverviewFiles {
   files: SiteFile[];
@@ -9,6 +10,5 @@ export interface OverviewFiles {
 
 /** Every page that is not a session's own. */
 export async function overviewFiles(archive: Archive, site: SiteContext): Promise<OverviewFiles> {
-  const ids = archive.summaries().map(({ id }) => id);
-  return { files: [{ path: 'index.html', content: await site.render('', { ids }) }], writeUps: [] };
+  return { files: await listFiles(archive.summaries(), site), writeUps: [] };
 }

@@ -1,6 +1,8 @@
 /** Each URL pattern, and the file in routes/ that renders it. */
 export const routes: Record<string, string> = {
   '/': 'list.astro',
+  '/page/[page]': 'list.astro',
+  '/trivial/[...page]': 'list.astro',
   '/s/[id]/[...page]': 'session.astro',
   '/s/[id]/parts/rest/[part]': 'part.astro',
 };

@@ -1,0 +1,138 @@
+import { type Facet, facets, type Filterable, type Filters } from '../../model/filters.ts';
+import { facetCounts } from '../list/facet-counts.ts';
+import { html } from '../markup.ts';
+import { boundLabel, daysOf, startOfDay } from './date-range.ts';
+import { part } from './elements.ts';
+import { entriesFailure, loadEntries } from './entries.ts';
+import { followArrows } from './menus.ts';
+
+export interface FilterSettings {
+  /** The reader changed the filters. The controls already show them. */
+  onChange(filters: Filters): void;
+  /** The sessions that the menus count. By default, all of the site's. */
+  sessions?: () => Promise<Filterable[]>;
+}
+
+const limits = { valuesInMenu: 100, valuesWithoutField: 8 };
+
+/** Brings a `Filters.astro` to life. Gives the function that makes it show some filters. */
+export function filterControls(root: HTMLElement, settings: FilterSettings): (filters: Filters) => void {
+  const { onChange, sessions = loadEntries } = settings;
+  const dates = part<HTMLDetailsElement>(root, '[data-dates]');
+  const dateFields = [...dates.querySelectorAll('input')];
+  let filters: Filters = {};
+
+  function show(next: Filters): void {
+    filters = next;
+    part(root, '.filter-chips').innerHTML = chipsOf(filters);
+
+    for (const menu of root.querySelectorAll<HTMLElement>('[data-facet]')) {
+      menu.classList.toggle('active', Boolean(filters[menu.dataset.facet as Facet]?.length));
+    }
+
+    dates.classList.toggle('active', Boolean(filters.since ?? filters.before));
+    for (const field of dateFields) {
+      if (field !== document.activeElement) field.value = daysOf(filters)[field.name as 'since' | 'before'];
+    }
+  }
+
+  function change(next: Filters): void {
+    show(next);
+    onChange(next);
+  }
+
+  function setValue(facet: Facet, value: string, isOn: boolean): void {
+    const others = filters[facet]?.filter((other) => other !== value) ?? [];
+    change({ ...filters, [facet]: isOn ? [...others, value] : others });
+  }
+
+  for (const menu of root.querySelectorAll<HTMLDetailsElement>('[data-facet]')) {
+    const facet = menu.dataset.facet as Facet;
+    const field = part<HTMLInputElement>(menu, '.field');
+    const choices = part(menu, '.filter-choices');
+    let counts: [string, number][] = [];
+
+    const draw = () => (choices.innerHTML = choicesOf(counts, filters[facet] ?? [], field.value));
+
+    menu.addEventListener('toggle', async () => {
+      if (!menu.open) return;
+
+      const all = await sessions().catch(() => null);
+      if (!all) return void (choices.innerHTML = html`<p>${entriesFailure}</p>`.markup);
+
+      counts = facetCounts(all, filters, facet);
+      field.value = '';
+      field.hidden = counts.length <= limits.valuesWithoutField;
+      draw();
+      if (matchMedia('(pointer: fine)').matches) field.focus();
+    });
+
+    field.addEventListener('input', draw);
+    choices.addEventListener('change', ({ target }) => {
+      const { value, checked } = target as HTMLInputElement;
+      setValue(facet, value, checked);
+    });
+    followArrows(menu);
+  }
+
+  dates.addEventListener('change', ({ target }) => {
+    const { name, value, validity } = target as HTMLInputElement;
+    // While a year is typed it passes through 0002 and 0020, which `min` rules out.
+    if (!validity.valid) return;
+    change({ ...filters, [name]: value ? startOfDay(value, name === 'before' ? 1 : 0) : undefined });
+  });
+
+  root.addEventListener('click', ({ target }) => {
+    const button = (target as Element).closest('button');
+    if (!button) return;
+
+    const { name, value } = button;
+    part(name === 'days' ? dates : root, 'summary').focus();
+
+    if (name === 'days') {
+      dates.open = false;
+      change({ ...filters, since: startOfDay(undefined, 1 - Number(value)), before: undefined });
+    } else if (name === 'all') change({});
+    else if (name === 'since' || name === 'before') change({ ...filters, [name]: undefined });
+    else setValue(name as Facet, value, false);
+  });
+
+  // The data is on its way by the time that a menu opens. A failure is met then.
+  root.addEventListener('pointerover', () => sessions().catch(() => {}), { once: true });
+  return show;
+}
+
+function choicesOf(counts: [string, number][], chosen: string[], typed: string): string {
+  const matching = counts.filter(([value]) => value.toLowerCase().includes(typed.trim().toLowerCase()));
+  const shown = matching.filter(([value], index) => index < limits.valuesInMenu || chosen.includes(value));
+  const hidden = matching.length - shown.length;
+
+  const choices = shown.map(
+    ([value, count]) =>
+      html`<label>
+        <input type="checkbox" value="${value}" ${chosen.includes(value) && html`checked`} />
+        <span title="${value}">${value}</span>
+        <span class="count">${count.toLocaleString('en')}</span>
+      </label>`,
+  );
+
+  const note = hidden > 0 ? `Type to find ${hidden.toLocaleString('en')} more.` : shown.length === 0 && 'None found.';
+  return html`${choices}${note && html`<p>${note}</p>`}`.markup;
+}
+
+function chipsOf(filters: Filters): string {
+  const chip = (name: string, value: string, label: string) =>
+    html`<button type="button" class="chip" name="${name}" value="${value}" aria-label="Remove filter: ${label}">
+      ${label}<span data-icon="close"></span>
+    </button>`;
+
+  const chips = [
+    ...facets.flatMap((facet) => filters[facet]?.map((value) => chip(facet, value, `${facet}: ${value}`)) ?? []),
+    ...(['since', 'before'] as const).flatMap((bound) =>
+      filters[bound] ? chip(bound, '', boundLabel(bound, filters[bound])) : [],
+    ),
+  ];
+
+  const clear = chips.length > 0 && html`<button type="button" class="button quiet" name="all">Clear filters</button>`;
+  return html`${chips}${clear}`.markup;
+}
