@@ -4,9 +4,11 @@ import { buildCommand } from './build.ts';
 import { devCommand } from './dev.ts';
 import { serveCommand } from './serve.ts';
 import { diffCommand } from './diff.ts';
+import { exportCommand } from './export.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { listCommand } from './list.ts';
+import { pushCommand } from './push.ts';
 import { recordCommand } from './record.ts';
 import { removeCommand } from './remove.ts';
 import { replayCommand } from './replay.ts';
@@ -30,4 +32,6 @@ export const commands: ((program: Command) => void)[] = [
   hookCommand,
   recordCommand,
   replayCommand,
+  exportCommand,
+  pushCommand,
 ];

@@ -1,0 +1,22 @@
+import { gzipSync } from 'node:zlib';
+import type { Session } from '../model/session.ts';
+
+/** What a page's Export menu works from: JSON for a script element, or a gzipped file below the page. */
+export type ExportData = { json: string } | { path: string; bytes: Uint8Array };
+
+// Most sessions of a large archive are this small, and hosts cap the number of files.
+const mostInline = 16_000;
+
+export function exportData(session: Session): ExportData {
+  // Exports only link to images, so it is enough to know whether one is published.
+  const withoutPixels = function (this: { type?: unknown }, key: string, value: unknown) {
+    return key === 'data' && this.type === 'image' && value !== null ? '' : value;
+  };
+  const plain = JSON.stringify(session);
+  const json = plain.includes('"type":"image"') ? JSON.stringify(session, withoutPixels) : plain;
+
+  if (json.length <= mostInline) return { json: json.replaceAll('<', '\\u003c') };
+
+  // Servers would add their own `Content-Encoding` to a name that ends in .gz.
+  return { path: 'parts/export.bin', bytes: gzipSync(json, { level: 1 }) };
+}

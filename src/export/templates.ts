@@ -1,0 +1,66 @@
+import { changedFiles } from '../model/changes.ts';
+import type { ModelFamily } from '../model/families.ts';
+import type { Session } from '../model/session.ts';
+import { counted } from '../render/words.ts';
+import { bullets, type Flow, heading, paragraph, type Piece, quoted } from './pieces.ts';
+import { parseProse } from './prose.ts';
+import { oneLine } from './text.ts';
+
+type Emphasis = ModelFamily['emphasis'];
+
+const mostFiles = 30;
+const longestLead = 2000;
+
+function sections(emphasis: Emphasis, code: Piece[], explanation: Piece[]): Piece[] {
+  return emphasis === 'code' ? [...code, ...explanation] : [...explanation, ...code];
+}
+
+function section(level: number, title: string, pieces: Piece[]): Piece[] {
+  return pieces.length === 0 ? [] : [heading(level, title), ...pieces];
+}
+
+/** The one reply of a one-shot session, turned round if it does not already start with what its family leads with. */
+export function arrangedReply(reply: Piece[], emphasis: Emphasis): Piece[] {
+  const code = reply.filter((piece) => piece.type === 'code');
+  const leadsWith = reply[0]?.type === 'code' ? 'code' : 'explanation';
+  if (leadsWith === emphasis || code.length === 0 || code.length === reply.length) return reply;
+
+  // Where the text runs on around its code, a line marks the place that each block had.
+  const isWoven = code.length > 1 || (reply[0] !== code[0] && reply.at(-1) !== code[0]);
+  const names = new Map<Piece, string>(code.map((piece, index) => [piece, `Code block ${index + 1}`]));
+  const pointer = (piece: Piece) => (isWoven ? [paragraph({ text: `(${names.get(piece)})`, italic: true })] : []);
+
+  const listings = code.flatMap((piece) => (code.length > 1 ? [...pointer(piece), piece] : [piece]));
+  const explanation = reply.flatMap((piece) => (piece.type === 'code' ? pointer(piece) : [piece]));
+  return sections(emphasis, section(3, 'Code', listings), section(3, 'Explanation', explanation));
+}
+
+/** What came of a longer session, ahead of its turns. */
+export function lead(session: Session, emphasis: Emphasis): Piece[] {
+  const lastReply = session.turns.flatMap((turn) => turn.blocks).findLast((block) => block.type === 'text');
+  const pieces = parseProse(lastReply?.text ?? '');
+  const isBrief = (piece: Flow) => JSON.stringify(piece).length <= longestLead;
+
+  const opening = pieces.findIndex((piece) => piece.type === 'paragraph');
+  const outcome = pieces.slice(opening, opening + (pieces[opening + 1]?.type === 'list' ? 2 : 1)).filter(isBrief);
+  const listing = emphasis === 'code' ? pieces.filter((piece) => piece.type === 'code' && isBrief(piece)) : [];
+
+  return sections(
+    emphasis,
+    [...section(2, 'Files changed', fileList(session)), ...section(2, 'Code', listing.slice(0, 1))],
+    section(2, 'From the last reply', quoted(outcome)),
+  );
+}
+
+function fileList(session: Session): Piece[] {
+  const files = changedFiles(session);
+  const lines = files
+    .slice(0, mostFiles)
+    .map(({ path, added, removed }) => [
+      { text: oneLine(path), code: true },
+      { text: added + removed > 0 ? ` +${added} −${removed}` : '' },
+    ]);
+
+  const more = files.length - mostFiles;
+  return bullets(more > 0 ? [...lines, [{ text: `and ${counted(more, 'more file')}, in the turns below` }]] : lines);
+}

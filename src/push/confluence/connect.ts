@@ -1,0 +1,83 @@
+import ky, { type KyInstance } from 'ky';
+import { UsageError, UserError } from '../../model/errors.ts';
+import type { Connection } from '../service.ts';
+import { serviceAddress, tokenFrom } from '../settings.ts';
+import { transportFor } from '../transport.ts';
+
+export interface ConfluenceSettings {
+  url: string;
+  /** A space's key. */
+  space: string;
+  /** A page's id or link. */
+  parent?: string | undefined;
+  /** The Cloud token has scopes, so it works only at Atlassian's gateway. */
+  scoped?: boolean | undefined;
+  legacy?: boolean | undefined;
+}
+
+export interface Site {
+  isCloud: boolean;
+  /** Where people read its pages, with no slash at the end. */
+  address: string;
+  /** Signs every request, and sends it to the one origin that the token is for. */
+  http: KyInstance;
+}
+
+const rules = {
+  service: 'Confluence',
+  perSecond: 10,
+  hopeless: 'Incorrect string value',
+  advice: {
+    401:
+      'The token is wrong or has expired. On Cloud, set CONFLUENCE_EMAIL, and add --scoped if the token has scopes. ' +
+      'On Data Center, leave CONFLUENCE_EMAIL unset.',
+    403: 'Check that the token has not expired, and let its account add and edit pages in the space.',
+    404: 'Check the address, and that the page is still there.',
+    413: 'Try --detail no-output, or a lower --max-output.',
+    other: 'On an older Data Center, add --legacy. Otherwise export the session as Markdown and paste that.',
+  },
+};
+
+/** Cloud takes an e-mail address with its token, and Data Center takes none. */
+export async function connect({ url, scoped }: ConfluenceSettings, { environment, pace }: Connection): Promise<Site> {
+  const given = serviceAddress(url, 'The Confluence address');
+  const token = tokenFrom(environment, 'CONFLUENCE_TOKEN', 'docs/confluence.md');
+  const email = environment.CONFLUENCE_EMAIL?.trim();
+  const { origin, hostname } = new URL(given);
+
+  if (!email && (scoped || hostname.endsWith('.atlassian.net'))) {
+    throw new UsageError("Confluence Cloud needs CONFLUENCE_EMAIL too: the address of the token's account.");
+  }
+
+  const credentials = email ? Buffer.from(`${email}:${token}`).toString('base64') : token;
+  const send = transportFor({ ...rules, secrets: [credentials, token] }, pace);
+
+  const anonymous = ky.create({
+    // The transport times each request itself, and may wait for minutes between tries.
+    retry: 0,
+    timeout: false,
+    fetch: async (request) => {
+      const { url, method, headers } = request;
+      return send(url, { method, headers, ...(request.body && { body: await request.text() }) });
+    },
+  });
+
+  // People paste the address of whatever page they have open.
+  const address = email
+    ? given.replace(/(\/wiki(\/.*)?)?$/, '/wiki')
+    : given.replace(/\/(display|pages|spaces)\/.*/, '');
+  let prefix = address;
+
+  if (scoped) {
+    const gateway = serviceAddress(
+      environment.CONFLUENCE_GATEWAY_URL || 'https://api.atlassian.com',
+      'CONFLUENCE_GATEWAY_URL',
+    );
+    const { cloudId } = await anonymous(`${origin}/_edge/tenant_info`).json<{ cloudId?: string }>();
+    if (!cloudId) throw new UserError(`${origin} is not a Confluence Cloud site. Check the address, or drop --scoped.`);
+    prefix = `${gateway}/ex/confluence/${encodeURIComponent(cloudId)}/wiki`;
+  }
+
+  const authorization = `${email ? 'Basic' : 'Bearer'} ${credentials}`;
+  return { isCloud: Boolean(email), address, http: anonymous.extend({ prefix, headers: { authorization } }) };
+}

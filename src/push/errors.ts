@@ -1,0 +1,42 @@
+import { SessionFailure } from '../export/errors.ts';
+import { UserError } from '../model/errors.ts';
+
+/** The service said no, and changed nothing. */
+export class Refusal extends UserError {
+  readonly status: number;
+  /** In the service's own words. */
+  readonly detail: string;
+
+  constructor(status: number, detail: string, message: string) {
+    super(message);
+    this.detail = detail;
+    this.status = status;
+  }
+}
+
+/** A request failed in a way that may pass. A write may have been applied, so look before repeating it. */
+export class Unsettled extends UserError {}
+
+export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
+  return error instanceof Refusal && statuses.includes(error.status);
+}
+
+/** Whether the cause lies with one session, unlike a bad token or a service that is down. */
+export function concernsOneSession(error: unknown): error is UserError {
+  return error instanceof SessionFailure || isRefusal(error, 400, 413, 500);
+}
+
+export function undefinedIfMissing(error: unknown): undefined {
+  if (isRefusal(error, 404)) return undefined;
+  throw error;
+}
+
+const conflicts = {
+  edited: 'was edited after the last push',
+  foreign: 'has the title of this session but was not made by Threadpress',
+  fuller: 'holds more turns than this copy of the session',
+};
+
+export function conflict(kind: keyof typeof conflicts, url: string): SessionFailure {
+  return new SessionFailure(`${url} ${conflicts[kind]}, so it was left alone. Add --force to overwrite it.`);
+}

@@ -1,0 +1,95 @@
+import { Client } from '@notionhq/client';
+import { contentOf, type NotionBlock, notionVersion } from '../../export/notion.ts';
+import { type Environment, serviceAddress, tokenFrom } from '../settings.ts';
+import { type Pace, transportFor } from '../transport.ts';
+
+/** Typed by us, since the SDK's own block types cannot describe a block that is built from a table. */
+export type Api = <Answer extends object>(
+  method: 'get' | 'post' | 'patch' | 'delete',
+  path: string,
+  body?: Record<string, unknown>,
+) => Promise<Answer>;
+
+export interface Listing<Item> {
+  results: Item[];
+  next_cursor: string | null;
+}
+
+export interface RemoteBlock {
+  id: string;
+  hasChildren: boolean;
+  block: NotionBlock;
+}
+
+export interface RemotePage {
+  id: string;
+  url: string;
+  in_trash: boolean;
+  properties: Record<string, { type: string; title?: { plain_text: string }[] }>;
+}
+
+const rules = {
+  service: 'Notion',
+  perSecond: 3,
+  hopeless: 'public_api_request_blocked',
+  advice: {
+    401: 'The token is wrong, expired or revoked. Copy it from the integration into NOTION_TOKEN.',
+    403: 'Let the integration read, update and insert content. A Free workspace may have used up its 1,000 blocks.',
+    404: 'Share the page with the integration: open it, then choose ••• > Connections.',
+    429: "Notion has blocked this integration's requests. Ask its support why.",
+    other: 'Try --detail no-output, or export the session as Markdown and import that.',
+  },
+};
+
+export function connect(environment: Environment, pace: Pace): { api: Api; baseUrl: string } {
+  const auth = tokenFrom(environment, 'NOTION_TOKEN', 'docs/notion.md');
+  const baseUrl = serviceAddress(environment.NOTION_API_URL || 'https://api.notion.com', 'NOTION_API_URL');
+  const send = transportFor({ ...rules, secrets: [auth] }, pace);
+
+  const client = new Client({
+    auth,
+    baseUrl,
+    notionVersion,
+    // The transport times each request itself, and may wait for minutes between tries.
+    retry: false,
+    timeoutMs: 2 ** 31 - 1,
+    fetch: (url, { method = 'GET', headers = {}, body } = {}) =>
+      send(url, { method, headers, ...(typeof body === 'string' && { body }) }),
+  });
+
+  return { baseUrl, api: (method, path, body) => client.request({ method, path, ...(body && { body }) }) };
+}
+
+export async function childrenOf(api: Api, id: string): Promise<RemoteBlock[]> {
+  const children: RemoteBlock[] = [];
+  const query = new URLSearchParams({ page_size: '100' });
+
+  for (;;) {
+    const listing = await api<Listing<NotionBlock>>('get', `blocks/${id}/children?${query}`);
+    for (const block of listing.results) {
+      children.push({ id: String(block.id), hasChildren: Boolean(block.has_children), block });
+    }
+
+    if (!listing.next_cursor) return children;
+    query.set('start_cursor', listing.next_cursor);
+  }
+}
+
+/** A listing shows one level. This reads the levels below it too, a request for each block that has any. */
+export async function withChildren(api: Api, { id, hasChildren, block }: RemoteBlock): Promise<NotionBlock> {
+  const children: NotionBlock[] = [];
+  for (const child of hasChildren ? await childrenOf(api, id) : []) children.push(await withChildren(api, child));
+  return { ...block, [block.type]: { ...contentOf(block), children } };
+}
+
+/** Returns the id of the last block added. */
+export async function append(api: Api, id: string, children: NotionBlock[], after?: string): Promise<string> {
+  const position = after ? { type: 'after_block', after_block: { id: after } } : { type: 'start' };
+  const { results } = await api<Listing<{ id: string }>>('patch', `blocks/${id}/children`, { children, position });
+  return results[children.length - 1]?.id ?? '';
+}
+
+export function titleOf(page: RemotePage): string {
+  const runs = Object.values(page.properties).find(({ type }) => type === 'title')?.title ?? [];
+  return runs.map((run) => run.plain_text).join('');
+}

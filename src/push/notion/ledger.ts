@@ -1,0 +1,109 @@
+import * as z from 'zod/mini';
+import { digestOf } from '../../archive/store.ts';
+import { block, contentOf, type NotionBlock, richText } from '../../export/notion.ts';
+import { parseJson } from '../../formats/json-lines.ts';
+import { type Marker, markerOpening } from '../service.ts';
+
+/** One top-level block, by two digests: of what a listing of the page shows, and of all that the block holds. */
+export interface Entry {
+  line: string;
+  whole: string;
+  /**
+   * Being added or deleted. Blocks are added from the top and deleted from the bottom, and never both under one
+   * ledger, so those that exist are always the first few. That is how a killed push knows where it stopped.
+   */
+  pending?: boolean;
+}
+
+/** Notion has no hidden properties and no page versions, so a page's first toggle says what we wrote. */
+export interface Ledger extends Marker {
+  /** Digests of the titles that we may have given it. */
+  titles: string[];
+  entries: Entry[];
+}
+
+const schema = z.object({
+  version: z.literal(1),
+  key: z.string(),
+  turns: z.number(),
+  pages: z.int().check(z.maximum(10_000)),
+  titles: z.array(z.string()),
+  blocks: z.string(),
+});
+
+export function ledgerContent({ key, turns, pages, titles, entries }: Ledger) {
+  const blocks = entries.map(({ line, whole, pending }) => `${line}.${whole}${pending ? '.?' : ''}`).join(' ');
+  const text = JSON.stringify({ version: 1, key, turns, pages, titles, blocks });
+  return { rich_text: richText([{ text }]), language: 'json' };
+}
+
+export function readLedger(code: NotionBlock | undefined): Ledger | undefined {
+  const { data } = schema.safeParse(code && parseJson(textOf(code)));
+  if (!data) return undefined;
+
+  const entries = (data.blocks.match(/\S+/g) ?? []).map((word) => {
+    const [line = '', whole = '', pending] = word.split('.');
+    return { line, whole, pending: Boolean(pending) };
+  });
+  return { ...data, entries };
+}
+
+const markerText = (key: string) => `${markerOpening} (${key})`;
+
+export function markerBlock(ledger: Ledger): NotionBlock {
+  const children = [block('code', ledgerContent(ledger))];
+  return block('toggle', { rich_text: richText([{ text: markerText(ledger.key) }]), color: 'gray', children });
+}
+
+export function isMarker(candidate: NotionBlock, key: string): boolean {
+  return candidate.type === 'toggle' && textOf(candidate) === markerText(key);
+}
+
+/** The entries of the blocks that a page holds, if it holds `count` and nobody else has touched it. */
+export function presentEntries({ entries }: Ledger, count: number): Entry[] {
+  let pendingPresent = count - entries.filter((entry) => !entry.pending).length;
+  return entries.filter((entry) => !entry.pending || pendingPresent-- > 0).map(({ line, whole }) => ({ line, whole }));
+}
+
+export function textOf(block: NotionBlock): string {
+  return (contentOf(block).rich_text ?? []).map((run) => run.text?.content).join('');
+}
+
+export function titleDigest(title: string): string {
+  return digestOf(title.trim()).slice(0, 8);
+}
+
+/** Spacing and link targets are left out, so that the service tidying them does not look like an edit. */
+export function lineDigest(block: NotionBlock, hasChildren: boolean): string {
+  return digestOf(`${hasChildren} ${canonical(block, false).replace(/\s+/g, '')}`).slice(0, 6);
+}
+
+export function wholeDigest(block: NotionBlock): string {
+  return digestOf([canonical(block, true), ...(contentOf(block).children ?? []).map(wholeDigest)].join('\0')).slice(
+    0,
+    10,
+  );
+}
+
+export function entryOf(block: NotionBlock): Entry {
+  return { line: lineDigest(block, Boolean(contentOf(block).children)), whole: wholeDigest(block) };
+}
+
+/** The same for a block as sent and as read back, when Notion has filled in defaults and joined or split runs. */
+function canonical(block: NotionBlock, withLinks: boolean): string {
+  const { rich_text = [], cells = [rich_text], checked = false, language = '', color = 'default' } = contentOf(block);
+
+  const spelled = cells.map((runs) => {
+    let previous = '';
+    return runs.map(({ text, annotations = {} }) => {
+      const marks = Object.entries<boolean | string>(annotations).filter(([, value]) => value && value !== 'default');
+      const style = marks.sort().join() + (withLinks ? (text?.link?.url ?? '') : '');
+      const change = style === previous ? '' : `\x01${style}\x01`;
+
+      previous = style;
+      return change + (text?.content ?? '\x02');
+    });
+  });
+
+  return [block.type, checked, language, color, ...spelled.map((runs) => runs.join(''))].join('\0');
+}

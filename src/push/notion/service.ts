@@ -1,0 +1,93 @@
+import { batchesOf, contentOf, countBlocks, type NotionBlock, toBlocks } from '../../export/notion.ts';
+import { jsonBytes } from '../../export/pack.ts';
+import { undefinedIfMissing } from '../errors.ts';
+import { type Connection, type Identity, keyIn, type Page, type Service } from '../service.ts';
+import { append, childrenOf, connect, type RemotePage } from './api.ts';
+import { entryOf, type Ledger, ledgerContent, markerBlock, titleDigest } from './ledger.ts';
+import { findRow, idIn, rowProperties, tableAt, titleProperty } from './parent.ts';
+import { inspect } from './update.ts';
+
+export async function openNotion(
+  parent: string,
+  { environment, pace, force }: Connection,
+): Promise<Service<NotionBlock>> {
+  const rootId = idIn(parent);
+  const { api, baseUrl } = connect(environment, pace);
+  const table = await tableAt(api, rootId);
+
+  // Search lags and misses pages, so a parent's children are listed, once for all sessions.
+  const listings = new Map<string, Map<string | undefined, string>>();
+
+  async function childId(parentId: string, key: string): Promise<string | undefined> {
+    if (!listings.has(parentId)) {
+      const pages = (await childrenOf(api, parentId)).filter(({ block }) => block.type === 'child_page');
+      listings.set(
+        parentId,
+        new Map(pages.toReversed().map(({ id, block }) => [keyIn(contentOf(block).title ?? ''), id])),
+      );
+    }
+    return listings.get(parentId)?.get(key);
+  }
+
+  async function livePage(id: string | undefined): Promise<RemotePage | undefined> {
+    const page = id ? await api<RemotePage>('get', `pages/${id}`).catch(undefinedIfMissing) : undefined;
+    return page?.in_trash ? undefined : page;
+  }
+
+  async function lookUp(page: Identity, parentId = rootId): Promise<RemotePage | undefined> {
+    return table && page.part === 1 ? findRow(api, table, page) : livePage(await childId(parentId, page.key));
+  }
+
+  return {
+    address: `${baseUrl} ${rootId}`,
+    spell: (pieces) => toBlocks(pieces),
+    countBlocks,
+    limits: [
+      [countBlocks, 2000],
+      [jsonBytes, 3_000_000],
+    ],
+    forget: () => listings.clear(),
+
+    async find(page, savedId, parentId) {
+      if (page.part > 1 && !parentId) return undefined;
+
+      const remote = (await livePage(savedId)) ?? (await lookUp(page, parentId));
+      return remote && inspect(api, remote, page.key, force);
+    },
+
+    requestsToCreate(page) {
+      const { later } = planCreation(page);
+      return later.length > 0 ? later.length + 2 : 1;
+    },
+
+    async create(page, parentId, created) {
+      const { first, later, ledger } = planCreation(page);
+      const row = parentId ? undefined : table;
+
+      const { id, url } = await api<RemotePage>('post', 'pages', {
+        parent: row ? { data_source_id: row.id } : { page_id: parentId ?? rootId },
+        properties: { ...(row && rowProperties(row, page)), ...titleProperty(row?.properties ?? {}, page.title) },
+        children: first,
+      });
+      created(id);
+      if (later.length === 0) return { id, url };
+
+      const written = await childrenOf(api, id);
+      const [record] = await childrenOf(api, written[0]?.id ?? id);
+
+      let last = written.at(-1)?.id;
+      for (const batch of later) last = await append(api, id, batch, last);
+      await api('patch', `blocks/${record?.id}`, { code: ledgerContent(ledger) });
+      return { id, url };
+    },
+  };
+}
+
+/** The request that creates a page carries its marker, so no page of ours is ever without one. */
+function planCreation(page: Page<NotionBlock>) {
+  const ledger: Ledger = { ...page, titles: [titleDigest(page.title)], entries: page.units.map(entryOf) };
+  const unfinished = { ...ledger, entries: ledger.entries.map((entry) => ({ ...entry, pending: true })) };
+
+  const [first = [], ...later] = batchesOf([markerBlock(unfinished), ...page.units]);
+  return { ledger, later, first: later.length > 0 ? first : first.with(0, markerBlock(ledger)) };
+}

@@ -1,0 +1,77 @@
+import type { Limit } from '../export/pack.ts';
+import type { Piece } from '../export/pieces.ts';
+import type { Environment } from './settings.ts';
+import type { Pace } from './transport.ts';
+
+/** What finds a page again. The title ends with the key in brackets, and the page's marker names the key too. */
+export interface Identity {
+  key: string;
+  title: string;
+  /** From 1. Later parts are children of the first. */
+  part: number;
+}
+
+/** What a page's marker tells a later push, which may have no other memory. */
+export interface Marker {
+  key: string;
+  /** Of the whole session. */
+  turns: number;
+  pages: number;
+}
+
+/** A page as it should be. A unit is whatever the service's pages are made of. */
+export interface Page<Unit> extends Identity, Marker {
+  units: Unit[];
+  facts: Facts;
+}
+
+/** For the columns of a database, by name. */
+export type Facts = Record<string, string | null | undefined>;
+
+export interface Connection {
+  environment: Environment;
+  pace: Pace;
+  force: boolean;
+  warn(message: string): void;
+}
+
+export interface PageLink {
+  id: string;
+  url: string;
+}
+
+/** Writes that are planned and not yet sent. */
+export interface Change {
+  requests: number;
+  run(): Promise<unknown>;
+}
+
+/** Planning only reads. It throws a `conflict` where a change would overwrite someone's work. */
+export interface ExistingPage<Unit> extends PageLink {
+  marker: Marker | undefined;
+  /** Undefined if the page is up to date. */
+  planUpdate(page: Page<Unit>): Promise<Change | undefined>;
+  planRemoval(): Promise<Change>;
+}
+
+export interface Service<Unit> {
+  /** Tells this destination from any other. */
+  address: string;
+  spell(pieces: Piece[]): Unit[];
+  /** Of one page's turns. */
+  limits: Limit<Unit>[];
+  countBlocks(unit: Unit): number;
+  /** `parentId` is the first part's, where that exists. */
+  find(page: Identity, savedId: string | undefined, parentId?: string): Promise<ExistingPage<Unit> | undefined>;
+  /** Drops what it has read, after a write of unknown outcome. */
+  forget(): void;
+  requestsToCreate(page: Page<Unit>): number;
+  /** `created` is called as soon as the page has an id. */
+  create(page: Page<Unit>, parentId: string | undefined, created: (id: string) => void): Promise<PageLink>;
+}
+
+export const markerOpening = 'Published by Threadpress';
+
+export function keyIn(title: string): string | undefined {
+  return /\[(tp-[\da-f-]+)\]\s*$/.exec(title)?.[1];
+}

@@ -1,0 +1,23 @@
+import { UsageError, UserError } from '../model/errors.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+/** No message here quotes the value. */
+export function tokenFrom(environment: Environment, name: string, guide: string): string {
+  const token = environment[name]?.trim();
+  if (!token) throw new UserError(`Set ${name} in the environment. ${guide} says how to get a token.`);
+  if (/[^!-~]/.test(token)) throw new UserError(`${name} holds a space or another stray character. Copy it again.`);
+  return token;
+}
+
+/** An address that a token may be sent to, with no slash at its end. */
+export function serviceAddress(text: string, name: string): string {
+  const url = URL.parse(text.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) throw new UsageError(`${name} must be an address with https://.`);
+  if (url.username || url.password) throw new UsageError(`${name} must not hold a user name or password.`);
+
+  if (url.protocol === 'http:' && !['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)) {
+    throw new UsageError(`${name} must use https://, or the token would cross the network unencrypted.`);
+  }
+  return url.origin + url.pathname.replace(/\/$/, '');
+}

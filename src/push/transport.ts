@@ -1,0 +1,131 @@
+import { setTimeout } from 'node:timers/promises';
+import { oneLine, shortened } from '../export/text.ts';
+import { isObject, parseJson } from '../formats/json-lines.ts';
+import { codeOf, messageOf, UserError } from '../model/errors.ts';
+import { Refusal, Unsettled } from './errors.ts';
+
+export interface Clock {
+  now(): number;
+  sleep(milliseconds: number): Promise<unknown>;
+}
+
+export const systemClock: Clock = { now: Date.now, sleep: setTimeout };
+
+/** How a push passes time, and tells of it. */
+export interface Pace {
+  clock: Clock;
+  /** After each answered request. */
+  onRequest(): void;
+  /** Before a wait that the service, or a failure, caused. */
+  onWait(seconds: number): void;
+}
+
+interface Rules {
+  service: string;
+  perSecond: number;
+  /** Taken out of whatever the service says, in case it quotes a header. */
+  secrets: string[];
+  /** Words that mark a failure as lasting, though its status says that it may pass. */
+  hopeless: string;
+  /** What to do about a refusal, by its status. */
+  advice: Record<number, string> & { other: string };
+}
+
+export type Send = (url: string, init: { method: string; headers: HeadersInit; body?: string }) => Promise<Response>;
+
+const most = { tries: 5, rateLimits: 12, waitSeconds: 900, requestSeconds: 120 };
+
+export function backOff(failures: number): number {
+  return Math.min(60_000, 1000 * 2 ** failures) * (0.5 + Math.random() / 2);
+}
+
+/**
+ * The `fetch` under both services' clients, whose own retries neither pace, nor wait past a minute, nor know which
+ * writes are safe to repeat. It follows no redirect, and resolves only to a success with a JSON or empty body.
+ */
+export function transportFor({ service, perSecond, secrets, hopeless, advice }: Rules, pace: Pace): Send {
+  const { clock, onRequest, onWait } = pace;
+  const answeredAt: number[] = [];
+  let notBefore = 0;
+
+  const scrubbed = (text: string) =>
+    shortened(oneLine(secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)), 300);
+
+  async function takeTurn(): Promise<void> {
+    const seconds = Math.ceil((notBefore - clock.now()) / 1000);
+    if (seconds > most.waitSeconds) {
+      throw new UserError(`${service} asks for a pause of ${Math.ceil(seconds / 60)} minutes. Push again after that.`);
+    }
+    if (seconds > 0) onWait(seconds);
+
+    const oldest = answeredAt.length < perSecond ? -Infinity : (answeredAt.shift() ?? 0);
+    const start = Math.max(notBefore, oldest + 1000);
+    while (clock.now() < start) await clock.sleep(start - clock.now());
+  }
+
+  async function exchange(...[url, init]: Parameters<Send>) {
+    await takeTurn();
+
+    try {
+      const signal = AbortSignal.timeout(most.requestSeconds * 1000);
+      const response = await fetch(url, { ...init, redirect: 'manual', signal });
+      return { status: response.status, headers: response.headers, text: await response.text() };
+    } catch (error) {
+      const cause = error instanceof Error && error.cause ? error.cause : error;
+      return { status: 0, headers: new Headers(), text: messageOf(cause) || (codeOf(cause) ?? '') };
+    } finally {
+      answeredAt.push(clock.now());
+      onRequest();
+    }
+  }
+
+  return async (url, init) => {
+    for (let failures = 0; ; failures += 1) {
+      const { status, headers, text } = await exchange(url, init);
+      const body = parseJson(text);
+      const { origin } = new URL(url);
+
+      if (status >= 200 && status < 300) {
+        if (body !== undefined || !text) return new Response(text || '{}');
+        throw new UserError(`${origin} answered with a web page, not with ${service}'s API. Check the address.`);
+      }
+      if (status >= 300 && status < 400) {
+        const target = scrubbed(URL.parse(headers.get('location') ?? '', url)?.origin ?? origin);
+        throw new UserError(
+          `${origin} redirects to a page on ${target}, and tokens follow no redirect. Check the address and the token.`,
+        );
+      }
+
+      const detail = scrubbed(detailOf(body) ?? `HTTP ${status}, with no explanation`);
+      const isLimited = status === 429 || status === 529;
+      const mayPass = isLimited || status === 0 || status === 409 || status >= 500;
+      if (!mayPass || text.includes(hopeless)) {
+        throw new Refusal(status, detail, `${service} refused (${detail}). ${advice[status] ?? advice.other}`);
+      }
+
+      notBefore = retryTime(headers.get('retry-after'), clock.now()) ?? clock.now() + backOff(failures);
+      if (isLimited ? failures < most.rateLimits : init.method === 'GET' && failures + 1 < most.tries) continue;
+
+      const message =
+        status === 0
+          ? `Cannot reach ${origin} (${scrubbed(text)}). Check the address and the network, then push again.`
+          : `${service} keeps failing (${detail}). Push again later: it goes on where it stopped.`;
+      throw isLimited || init.method === 'GET' ? new UserError(message) : new Unsettled(message);
+    }
+  };
+}
+
+/** `Retry-After` is seconds or a date. */
+function retryTime(header: string | null, now: number): number | undefined {
+  const time = /^\d+$/.test(header ?? '') ? now + Number(header) * 1000 : Date.parse(header ?? '');
+  return Number.isNaN(time) ? undefined : time;
+}
+
+/** From the error bodies of Notion and Data Center, or of Confluence Cloud. */
+function detailOf(body: unknown): string | undefined {
+  if (!isObject(body)) return undefined;
+
+  const error: unknown = Array.isArray(body.errors) ? body.errors[0] : body;
+  const words = isObject(error) ? [error.message, error.title, error.detail] : [];
+  return words.filter((word) => typeof word === 'string').join(': ') || undefined;
+}
