@@ -39,10 +39,15 @@ export function tokensOf(texts: string[]): Set<string> {
   const tokens = new Set<string>();
 
   for (const rough of new Set(texts.join('\n').match(roughWords))) {
-    let known = recentTokens.get(rough);
-    if (!known) recentTokens.set(rough, (known = Array.from(wordsOf(plain(rough)), (word) => wholeToken(lower(word)))));
-    for (const token of known) tokens.add(token);
+    // A long match is a view on its text, all of which it would keep in memory. A clone is not.
+    for (const token of recentTokens.get(rough) ?? remember(structuredClone(rough))) tokens.add(token);
   }
+  return tokens;
+}
+
+function remember(rough: string): string[] {
+  const tokens = Array.from(wordsOf(plain(rough)), (word) => wholeToken(lower(word)));
+  recentTokens.set(rough, tokens);
   return tokens;
 }
 

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hitsTogether } from '../../src/search/client/hits.ts';
-import { indexOf, output, reply, session } from './support.ts';
+import { output, reply, session } from './sessions.ts';
+import { indexOf } from './support.ts';
 
 const filler = (name, count) =>
   Array.from({ length: count }, (_, line) => `${name} step ${line} of the run`).join('\n');

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { digestOf } from '../../src/archive/store.ts';
-import { indexOf, output, reply, session, unpackedText } from './support.ts';
+import { output, reply, session } from './sessions.ts';
+import { indexOf, unpackedText } from './support.ts';
 
 const sizes = { full: 6000, recent: 1500 };
 

@@ -1,35 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { digestOf, storedPath } from '../../src/archive/store.ts';
-import { emptySession } from '../../src/model/session.ts';
 import { newestFirst } from '../../src/model/summary.ts';
 import { updateSearchIndex } from '../../src/search/build.ts';
 import { hitsApart, hitsTogether } from '../../src/search/client/hits.ts';
 import { openIndex } from '../../src/search/client/reader.ts';
 import { parseQuery } from '../../src/search/match.ts';
 import { readFiles, temporaryFolder } from '../support/files.ts';
-
-export const reply = (text) => ({ type: 'text', text });
-
-export const output = (text) => ({
-  type: 'tool',
-  name: 'Bash',
-  kind: 'shell',
-  subject: 'make',
-  input: [],
-  output: [{ type: 'plain', text }],
-});
-
-/** Each turn is a prompt followed by its blocks. */
-export function session(id, day, turns, fields = {}) {
-  return {
-    ...emptySession(id, 'test'),
-    title: 'Untitled',
-    startedAt: new Date(Date.UTC(2026, 0, day)).toISOString(),
-    turns: turns.map(([text, ...blocks], index) => ({ number: index + 1, prompt: { kind: 'text', text }, blocks })),
-    ...fields,
-  };
-}
 
 /** Builds or updates an index, and reads it as a browser would. */
 export async function indexOf(sessions, { folder = temporaryFolder(), pages = [], sizes } = {}) {

@@ -1,12 +1,13 @@
+import { part } from '../elements.ts';
 import { startPanel } from './panel.ts';
 
 export function startDialog(dialog: HTMLDialogElement): void {
-  const pageLink = dialog.querySelector<HTMLAnchorElement>('.search-foot a');
+  const pageLink = part<HTMLAnchorElement>(dialog, '.search-foot a');
 
   startPanel(dialog, {
     filters: () => ({}),
     onQuery(query) {
-      if (pageLink) pageLink.search = query && String(new URLSearchParams({ q: query }));
+      pageLink.search = query && String(new URLSearchParams({ q: query }));
     },
   });
 

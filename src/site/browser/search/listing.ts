@@ -1,3 +1,4 @@
+import { counted } from '../../../render/words.ts';
 import { type Hit, hitsApart, hitsTogether, type Search } from '../../../search/client/hits.ts';
 import type { Card } from '../../../search/layout.ts';
 import { element, groupElement, hitElement } from './results.ts';
@@ -105,10 +106,8 @@ export function startListing(search: Search, query: string, { onShown, onGrown, 
       const count = root.querySelectorAll('a').length;
       if (count === 0) return `Nothing matches “${query}”.`;
 
-      const plus = (isOpen: boolean) => (isOpen ? '+' : '');
-      const hitCount = `${count}${plus(next === 'more' || root.querySelector('button') !== null)}`;
-      const groupCount = `${groups.size}${plus(next === 'more')}`;
-      return `${hitCount} ${hitCount === '1' ? 'hit' : 'hits'} in ${groupCount} ${groupCount === '1' ? 'session' : 'sessions'}`;
+      const isAll = next !== 'more' && !root.querySelector('button');
+      return `${counted(count, 'hit')} in ${counted(groups.size, 'session')}${isAll ? '' : ' so far'}`;
     },
   };
 }

@@ -1,25 +1,30 @@
-import { filtersFromQuery, replaceQuery } from '../filter-query.ts';
+import { part } from '../elements.ts';
+import { filterControls } from '../filter-controls.ts';
+import { filtersFromQuery, queryWithFilters, replaceQuery } from '../filter-query.ts';
 import { startPanel } from './panel.ts';
 
-const address = () => new URLSearchParams(location.search);
+const page = part(document, '.search-page');
+const input = part<HTMLInputElement>(page, 'input');
+const address = new URLSearchParams(location.search);
+let filters = filtersFromQuery(address);
 
-export function startSearchPage(page: HTMLElement): void {
-  const input = page.querySelector('input') as HTMLInputElement;
-  input.value ||= address().get('q') ?? '';
-  input.focus();
+input.value ||= address.get('q') ?? '';
+input.focus();
 
-  const search = startPanel(page, {
-    filters: () => filtersFromQuery(address()),
-    onQuery(query) {
-      const parameters = address();
-      if (query) parameters.set('q', query);
-      else parameters.delete('q');
-      replaceQuery(parameters);
-    },
-  });
+const search = startPanel(page, {
+  filters: () => filters,
+  onQuery: (q) => replaceQuery(queryWithFilters(filters, new URLSearchParams(q ? { q } : {}))),
+});
 
-  input.form?.addEventListener('submit', (event) => {
-    event.preventDefault();
+const showFilters = filterControls(part(page, '.filters'), {
+  onChange(changed) {
+    filters = changed;
     search();
-  });
-}
+  },
+});
+showFilters(filters);
+
+part(page, 'form').addEventListener('submit', (event) => {
+  event.preventDefault();
+  search();
+});

@@ -1,5 +1,6 @@
 import type { Filters } from '../../../model/filters.ts';
 import { parseQuery } from '../../../search/match.ts';
+import { part } from '../elements.ts';
 import { type Listing, startListing } from './listing.ts';
 import { forgetIndex, siteIndex } from './site-index.ts';
 
@@ -15,10 +16,10 @@ interface Host {
 
 /** Brings the SearchPanel inside `root` to life, and returns what runs its search again. */
 export function startPanel(root: HTMLElement, host: Host): () => void {
-  const input = root.querySelector('.search-head input') as HTMLInputElement;
-  const status = root.querySelector('.search-status') as HTMLElement;
-  const results = root.querySelector('.search-results') as HTMLElement;
-  const more = root.querySelector('.search-more') as HTMLButtonElement;
+  const input = part<HTMLInputElement>(root, '.search-head input');
+  const status = part(root, '.search-status');
+  const results = part(root, '.search-results');
+  const more = part(root, '.search-more');
 
   let current = new AbortController();
   let listing: Listing | undefined;

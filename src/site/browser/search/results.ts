@@ -3,7 +3,7 @@ import { formatTime } from '../../../model/times.ts';
 import { excerptOf } from '../../../search/client/excerpt.ts';
 import type { Hit } from '../../../search/client/hits.ts';
 import type { Card, Role } from '../../../search/layout.ts';
-import { base } from './site-index.ts';
+import { base } from '../entries.ts';
 
 const roleLabels: Record<Role, string> = {
   title: 'Title',

@@ -1,7 +1,6 @@
 import { type Index, openIndex } from '../../../search/client/reader.ts';
 import { manifestPath } from '../../../search/layout.ts';
-
-export const base = document.documentElement.dataset.base ?? '/';
+import { base } from '../entries.ts';
 
 let index: Promise<Index> | undefined;
 
