@@ -90,6 +90,14 @@ describe('a conversation', () => {
     expect(session.models).toEqual([]);
   });
 
+  it('draws nothing for a block with no text', () => {
+    const blocks = [
+      { type: 'text', text: null },
+      { type: 'thinking', thinking: '', signature: 'abc' },
+    ];
+    expect(blocksOf(read(user('Go'), ...blocks.map((block) => assistant(block))))).toEqual([]);
+  });
+
   it('counts unknown records, and reports broken lines without quoting them', () => {
     const file = main(chain([user('Go'), { type: 'hologram' }, { type: 'hologram' }, { type: 'constructor' }]));
     const reading = claudeCode.read([{ ...file, text: `${file.text}{"type":"user","message":"PRIVATE` }]);
@@ -254,7 +262,7 @@ describe('subagents', () => {
 
 describe('tokens', () => {
   it('count once for a response, at its largest, and include subagents', () => {
-    const parent = main(chain([user('Go'), spent('m1', 2), spent('m2', 10), spent('m1', 55)]));
+    const parent = main(chain([user('Go'), spent('m1', 2), spent('m2', '10'), spent('m1', 55)]));
     const child = jsonl('agent-x.jsonl', sidechain('x', [user('Look'), spent('m3', 100)]));
     expect(sessionsOf(parent, child)[0].usage).toEqual({ input: 120, output: 165, cacheRead: 21, cacheWrite: 0 });
   });

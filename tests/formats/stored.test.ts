@@ -57,6 +57,7 @@ it('reads any text back as it was', async () => {
 it.each([
   ['minified', JSON.stringify(JSON.parse(text))],
   ['with sorted keys', JSON.stringify(JSON.parse(text), sortKeys, 4)],
+  ['with a time in another zone', text.replace('2026-03-04T09:00:00.000Z', '2026-03-04 14:30:00+05:30')],
   ['with CRLF', text.replaceAll('\n', '\r\n')],
 ])('reads a file %s', (_, saved) => {
   expect(stored.claim({ path: 'a.json', text: saved })).toEqual([session.id]);
@@ -77,6 +78,7 @@ describe('refuses, without quoting it, a file with', () => {
 
   it.each([
     ['a later version', text.replace('"version": 1', '"version": 2'), /version 2.*Upgrade/],
+    ['a comment above', `// PRIVATE\n${text}`, /not valid JSON/],
     ['its end cut off', text.slice(0, 500), /cut off/],
     ['a merge conflict', text.replace('\t"title"', '<<<<<<< PRIVATE\n\t"title"'), /merge conflict/],
     ['a bad time', writeStored({ ...session, startedAt: '2026-02-30T00:00:00Z' }), /startedAt should be a time/],

@@ -31,7 +31,7 @@ function responseResult({ output, tools }: JsonObject): Result {
   if (!divider || !headerLine.test(header.slice(header.lastIndexOf('\n') + 1))) return result;
 
   const code = /^(?:Exit code:|Process exited with code) (-?\d{1,10})$/m.exec(header)?.[1];
-  return { ...result, text: result.text.slice(header.length + divider[0].length), exitCode: integerOf(Number(code)) };
+  return { ...result, text: result.text.slice(header.length + divider[0].length), exitCode: integerOf(code) };
 }
 
 function mcpResultOf({ result }: JsonObject): JsonObject {

@@ -59,6 +59,7 @@ function contentOf(item: unknown): Content {
 
   const type = stringOf(item.type);
   const source = objectOf(item.source);
+  if (/text$/i.test(type) && isEmpty(item.text)) return '';
 
   if (/image$/i.test(type)) {
     const data = firstString(source.data, item.data, item.image_url, item.imageUrl);

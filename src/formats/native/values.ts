@@ -20,7 +20,8 @@ export function objectsOf(value: unknown): JsonObject[] {
 }
 
 export function integerOf(value: unknown): number | undefined {
-  return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? value : undefined;
+  const number = typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
+  return typeof number === 'number' && Number.isInteger(number) && Math.abs(number) <= 2 ** 32 ? number : undefined;
 }
 
 export function countOf(value: unknown): number {

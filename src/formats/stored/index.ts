@@ -14,11 +14,13 @@ const remedy = 'Restore the file from git, or add the session again.';
 function claim({ path, text }: SourceFile): string[] | undefined {
   const opening = usualOpening.exec(text);
   if (opening?.[1]) return [opening[1]];
-  if (!/^\s*\{/.test(text) || !anyMarker.test(text)) return undefined;
+
+  const isJsonFile = /\.json$/i.test(path);
+  if (!(isJsonFile || /^\s*\{/.test(text)) || !anyMarker.test(text)) return undefined;
 
   // Another program reordered the keys, or the file is damaged. It is claimed even so, for `read` to say why.
   const value = parseJson(text);
-  if (!isObject(value)) return opening ? [path] : undefined;
+  if (!isObject(value)) return opening || (isJsonFile && value === undefined) ? [path] : undefined;
   if (value.$format !== storedMarker) return undefined;
   return [typeof value.id === 'string' ? value.id : path];
 }

@@ -3,11 +3,21 @@ import { maxSubagentDepth } from '../../model/nesting.ts';
 import type { Block, Session, Subagent } from '../../model/session.ts';
 import { base64, imageMediaType } from '../images.ts';
 import { isObject } from '../json-lines.ts';
+import { readTime } from '../times.ts';
 
 const optional = z.exactOptional;
 const label = z.nullable(z.string());
-const time = z.iso.datetime('should be a time in UTC, such as 2026-04-24T09:09:00.000Z');
 const count = z.int().check(z.gte(0, 'should not be negative'));
+
+const utcTime = z.regexes.datetime({});
+
+// Another program may have respelled a time, which is harmless while it has a zone.
+const time = z.pipe(
+  z
+    .string()
+    .check(z.refine((spelling) => readTime(spelling)?.hasZone, 'should be a time such as 2026-04-24T09:09:00Z')),
+  z.transform((spelling) => (utcTime.test(spelling) ? spelling : (readTime(spelling)?.iso ?? spelling))),
+);
 
 const text = z.pipe(
   z.union([z.string(), z.array(z.string())], 'should be a string or an array of lines'),
