@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSealed, writeSealed } from './sealed.ts';
 
@@ -26,16 +26,18 @@ export function storedPath(folder: string, { digest }: Pick<StoredFile, 'digest'
   return join(folder, 'files', digest);
 }
 
-/** Safe to call from any thread. The file appears whole or not at all. */
+/** Safe to call from any thread. The file appears whole or not at all, and one that is there keeps its time. */
 export function storeFile(folder: string, path: string, content: string | Uint8Array): StoredFile {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   const digest = digestOf(bytes);
   const target = storedPath(folder, { digest });
-  const draft = `${target}.${randomUUID()}`;
 
-  mkdirSync(join(folder, 'files'), { recursive: true });
-  writeFileSync(draft, bytes);
-  renameSync(draft, target);
+  if (!existsSync(target) || !readFileSync(target).equals(bytes)) {
+    const draft = `${target}.${randomUUID()}`;
+    mkdirSync(join(folder, 'files'), { recursive: true });
+    writeFileSync(draft, bytes);
+    renameSync(draft, target);
+  }
 
   return { path, digest, size: bytes.length, mtimeMs: statSync(target).mtimeMs };
 }

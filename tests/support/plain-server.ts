@@ -11,13 +11,15 @@ const types = {
   '.png': 'image/png',
 };
 
+export const contentTypeOf = (path) => types[extname(path)] ?? 'application/octet-stream';
+
 /** A file server that knows nothing of Threadpress, as a static host would be. */
 export async function servePlainly(folder, base = '/') {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, 'http://localhost').pathname.replace(/\/$/, '/index.html');
     const body = path.startsWith(base) && (await readFile(join(folder, path.slice(base.length))).catch(() => false));
 
-    if (body) response.writeHead(200, { 'content-type': types[extname(path)] ?? 'application/octet-stream' }).end(body);
+    if (body) response.writeHead(200, { 'content-type': contentTypeOf(path) }).end(body);
     else
       response
         .writeHead(404, { 'content-type': 'text/html' })
