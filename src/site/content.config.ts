@@ -4,7 +4,8 @@ import { z } from 'astro/zod';
 import pagesFolder from 'virtual:threadpress/pages-folder';
 
 const pages = defineCollection({
-  loader: glob({ base: pagesFolder, pattern: '**/[^_]*.mdx' }),
+  // An entry goes by its file, so that two with one slug are both seen and every error can name its file.
+  loader: glob({ base: pagesFolder, pattern: '**/[^_]*.mdx', generateId: ({ entry }) => entry }),
   schema: z.object({
     title: z.string().min(1),
     description: z.string().optional(),

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import mdx from '@astrojs/mdx';
 import type { AstroIntegration } from 'astro';
 import { packageRoot } from '../options/installation.ts';
 import type { Options } from '../options/schema.ts';
 import { routes } from './routes.ts';
 import { styleLayer } from './style-layer.ts';
 import { virtualModules } from './virtual-modules.ts';
+import { writeUpSupport } from './write-ups/integration.ts';
 
 const siteFolder = join(packageRoot, 'src', 'site');
 
@@ -29,7 +29,7 @@ export function threadpress(options: Options): AstroIntegration {
           adapter: { name: 'threadpress', hooks: {} },
           base: options.base,
           srcDir: pathToFileURL(`${siteFolder}/`),
-          integrations: [mdx()],
+          integrations: [writeUpSupport(options.base)],
           image: { service: { entrypoint: 'astro/assets/services/noop' } },
           // The content security policy allows nothing inline.
           build: { assets: 'assets', inlineStylesheets: 'never' },

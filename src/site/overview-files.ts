@@ -1,14 +1,29 @@
 import type { Archive } from '../archive/archive.ts';
-import type { SiteContext, SiteFile } from './context.ts';
+import type { WriteUp } from '../search/documents.ts';
+import { pageFile, type SiteContext, type SiteFile } from './context.ts';
+import { feedOf } from './feed.ts';
 import { listFiles } from './list/files.ts';
+import { writeUpFiles } from './write-ups/files.ts';
 
 export interface OverviewFiles {
   files: SiteFile[];
   /** The team's own pages, for the search index. */
-  writeUps: { path: string; title: string; text: string }[];
+  writeUps: WriteUp[];
 }
 
 /** Every page that is not a session's own. */
 export async function overviewFiles(archive: Archive, site: SiteContext): Promise<OverviewFiles> {
-  return { files: await listFiles(archive.summaries(), site), writeUps: [] };
+  const summaries = archive.summaries();
+  const conversations = summaries.filter(({ trivial }) => !trivial);
+  const { files: pages, writeUps } = await writeUpFiles(archive, site);
+
+  const files = [
+    ...pages,
+    ...(await listFiles(summaries, site)),
+    await pageFile(site, 'search/'),
+    { path: '404.html', content: await site.render('not-found/') },
+    { path: 'feed.xml', content: feedOf(conversations, site.options) },
+  ];
+
+  return { files, writeUps };
 }

@@ -41,3 +41,9 @@ export function withWords(entries: Entry[], typed: string): Entry[] {
   const has = (entry: Entry, word: string) => textOf(entry).includes(word) || entry.id.toLowerCase().startsWith(word);
   return entries.filter((entry) => words.every((word) => has(entry, word)));
 }
+
+/** The entry with this very id, or else those whose id starts with it in any letter case. */
+export function withIdPrefix(entries: Entry[], prefix: string): Entry[] {
+  const exact = entries.find(({ id }) => id === prefix);
+  return exact ? [exact] : entries.filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
+}

@@ -1,0 +1,42 @@
+import { satteri } from '@astrojs/markdown-satteri';
+import mdx from '@astrojs/mdx';
+import type { AstroIntegration } from 'astro';
+import { defineHastPlugin } from 'satteri';
+
+/** Makes Markdown fit the site: no style attributes, which the security policy forbids, and links under the base. */
+function fitToSite(base: string) {
+  return defineHastPlugin({
+    name: 'threadpress:write-ups',
+    element: {
+      filter: ['pre', 'th', 'td', 'input', 'a'],
+      visit(node, context) {
+        const { style, href, checked } = node.properties;
+
+        if (typeof style === 'string') {
+          context.setProperty(node, 'align', style.replace(/^text-align: ?|;$/g, ''));
+          context.setProperty(node, 'style', null);
+        }
+
+        if (typeof href === 'string' && /^\/(?!\/)/.test(href) && !href.startsWith(base)) {
+          context.setProperty(node, 'href', base + href.slice(1));
+        }
+
+        if (node.tagName === 'input') context.setProperty(node, 'ariaLabel', checked ? 'Done' : 'To do');
+
+        // The route draws `pre` with the highlighter of the sessions' pages, which needs the code as text.
+        const [code] = node.children;
+        if (node.tagName === 'pre' && code?.type === 'element') {
+          const label = String(code.properties.className ?? '').replace(/^language-/, '');
+          const properties = { source: context.textContent(code).replace(/\n$/, ''), label };
+          return { type: 'element', tagName: 'pre', properties, children: [] };
+        }
+      },
+    },
+  });
+}
+
+export function writeUpSupport(base: string): AstroIntegration {
+  // Smart punctuation would turn `--force` into a dash.
+  const processor = satteri({ features: { smartPunctuation: false }, hastPlugins: [fitToSite(base)] });
+  return mdx({ syntaxHighlight: false, processor });
+}
