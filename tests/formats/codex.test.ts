@@ -202,6 +202,12 @@ describe('tool calls', () => {
     ]);
   });
 
+  it('take an exit code of minus zero as zero', () => {
+    const { path, text } = file(rollout([item('CommandExecution', { command: 'ls', exit_code: 7 })]));
+    const [session] = sessionsOf({ path, text: text.replace('"exit_code":7', '"exit_code":-0') });
+    expect(blocksOf(session)[0].outcome).toEqual({ status: 'ok', exitCode: 0 });
+  });
+
   it('keep arguments that do not parse', () => {
     const [block] = blocksOf(read(response('function_call', { name: 'order', arguments: '{"flour": ' })));
     expect(block.input).toEqual([{ type: 'plain', text: '{"flour":' }]);

@@ -19,9 +19,10 @@ export function objectsOf(value: unknown): JsonObject[] {
   return arrayOf(value).filter(isObject);
 }
 
+/** By way of its digits, which also turns `-0` into a zero that survives JSON. */
 export function integerOf(value: unknown): number | undefined {
-  const number = typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
-  return typeof number === 'number' && Number.isInteger(number) && Math.abs(number) <= 2 ** 32 ? number : undefined;
+  const digits = typeof value === 'number' ? String(value) : stringOf(value);
+  return /^(\d{1,10}|-[1-9]\d{0,9})$/.test(digits) ? Number(digits) : undefined;
 }
 
 export function countOf(value: unknown): number {
