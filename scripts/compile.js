@@ -14,6 +14,24 @@ const entryPoint = /^src\/(cli\/main|build\/compile-site|\w+\/worker)\.ts$/;
 /** Packages with native parts, or that find their own files at run time. */
 const external = ['astro', '@astrojs/*', 'satteri', 'pagefind', 'tinypool', '@shikijs/langs', '@shikijs/themes'];
 
+/**
+ * `import` loads a built-in module at once, with all its lazy parts, which is a fifth of the time of a quick command.
+ * These are the costly ones. In the bundle each is loaded when something of it is first used.
+ */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:(child_process|crypto|fs|os|process|util|zlib)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'lazy' } : undefined,
+    );
+
+    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
+      const lazy = `Object.create(new Proxy({}, { get: (_, name) => (loaded ??= process.getBuiltinModule('${path}'))[name] }))`;
+      return { contents: `let loaded; module.exports = ${path === 'node:process' ? 'process' : lazy};` };
+    });
+  },
+};
+
 const sources = readdirSync(join(root, 'src'), { recursive: true })
   .map((path) => `src/${path.replaceAll('\\', '/')}`)
   .filter((path) => statSync(join(root, path)).isFile())
@@ -40,6 +58,7 @@ async function compile(digest) {
     platform: 'node',
     target: 'node22',
     external,
+    plugins: [lazyBuiltins],
     define: { SOURCE_DIGEST: JSON.stringify(digest) },
     // For the CommonJS packages in the bundle.
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },

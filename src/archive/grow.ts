@@ -1,5 +1,6 @@
-import type { Block, Session, Turn } from '../model/session.ts';
+import type { Block, Session } from '../model/session.ts';
 import { subagentOf } from '../model/walk.ts';
+import { pairTurns } from './pair-turns.ts';
 
 export interface Grown {
   session: Session;
@@ -9,7 +10,7 @@ export interface Grown {
 
 /** What a stored session becomes when its source is read again. Nothing stored is lost, and no anchor moves. */
 export function grow(stored: Session, source: Session): Grown {
-  const partners = pairTurns(stored.turns, source.turns);
+  const partners = pairTurns(stored, source);
   const keptTurns: number[] = [];
 
   const turns = stored.turns.map((turn) => {
@@ -47,36 +48,6 @@ function newerFacts(stored: Session, source: Session): Session {
     models: [...new Set([...stored.models, ...source.models])],
     tags: { ...stored.tags, ...source.tags },
   };
-}
-
-const promptOf = (turn: Turn) => turn.prompt?.text.replace(/\s+/g, ' ').trim() ?? '';
-
-/** For each stored turn, the same turn in the source, wherever a rewind or a lost opening has moved it. */
-function pairTurns(stored: Turn[], source: Turn[]): Map<Turn, Turn> {
-  const partners = new Map<Turn, Turn>();
-  const free = new Set(source);
-
-  function pairBy(keyOf: (turn: Turn) => string, accepts: (a: Turn, b: Turn) => boolean = () => true) {
-    const waiting = Map.groupBy([...free].reverse(), keyOf);
-
-    for (const turn of stored) {
-      const partner = partners.has(turn) ? undefined : waiting.get(keyOf(turn))?.pop();
-      if (!partner || !accepts(turn, partner)) continue;
-      partners.set(turn, partner);
-      free.delete(partner);
-    }
-  }
-
-  pairBy((turn) => `${turn.at} ${promptOf(turn)}`);
-  pairBy(promptOf);
-  pairBy((turn) => String(turn.number), startAlike);
-  return partners;
-}
-
-/** As do two copies of a prompt, one of them cut off mid-write or redacted by other rules. */
-function startAlike(a: Turn, b: Turn): boolean {
-  const [first = '', second = ''] = [a, b].map((turn) => promptOf(turn).split('[REDACTED', 1)[0]);
-  return !a.prompt === !b.prompt && (first.startsWith(second) || second.startsWith(first));
 }
 
 /** Whether each position that both lists have holds the same kind of thing, and so the same anchor. */

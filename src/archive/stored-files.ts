@@ -4,19 +4,25 @@ import type { Problem } from '../formats/format.ts';
 import { stored } from '../formats/stored/index.ts';
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
+import { createRedactor } from '../redact/index.ts';
 import { readBody } from './bodies.ts';
+import { safeId } from './ids.ts';
 import { type FoundFile, scan } from './scan.ts';
 import { openSourceFile } from './source-file.ts';
 
 /** The files under content/ that hold a session as `add` stores it, by id, wherever they have been moved. */
-export function findStoredFiles({ root, cache }: Pick<Options, 'root' | 'cache'>): Map<string, FoundFile[]> {
+export function findStoredFiles({ root, cache, redact }: Options): Map<string, FoundFile[]> {
   const path = join(root, 'content');
   const files = existsSync(path) ? scan({ root, cache, sources: [{ path }] }).files : [];
+  const redactor = createRedactor(redact);
   const found = new Map<string, FoundFile[]>();
 
   for (const file of files) {
-    const id = /\.json$/i.test(file.path) ? idOf(file) : undefined;
-    if (id !== undefined) found.set(id, [...(found.get(id) ?? []), file]);
+    const given = /\.json$/i.test(file.path) ? idOf(file) : undefined;
+    if (given === undefined) continue;
+
+    const id = safeId(given, redactor.text);
+    found.set(id, [...(found.get(id) ?? []), file]);
   }
   return found;
 }

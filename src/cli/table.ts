@@ -7,14 +7,15 @@ export interface Column<Row> {
   paint?(text: string, row: Row): string;
 }
 
-const widthOf = (text: string) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+const isPlain = (text: string) => /^[ -~]*$/.test(text);
+const widthOf = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
 
 /** A line a row, with no heading, so that `awk` can read it. A column that is empty in every row is left out. */
 export function printTable<Row>(rows: Row[], columns: Column<Row>[]): void {
   const lines = rows.map(() => '');
 
   for (const [position, { cell, paint }] of columns.entries()) {
-    const texts = rows.map((row) => safeLine(cell(row) ?? ''));
+    const texts = rows.map((row) => cell(row) ?? '').map((text) => (isPlain(text) ? text : safeLine(text)));
     if (!texts.some(Boolean)) continue;
 
     const widths = position === columns.length - 1 ? [] : texts.map((text) => widthOf(text) || 1);

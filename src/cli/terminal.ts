@@ -1,14 +1,14 @@
 import { isAbsolute, relative } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import type { Problem } from '../formats/format.ts';
+import { stripColours } from '../model/colours.ts';
 
 // All that could move the cursor, retitle the window or reorder a line, except the tab and the line feed.
 const controls = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Text from a transcript, fit for a terminal. */
 export function safeText(text: string): string {
-  return stripVTControlCharacters(text).replace(controls, '');
+  return stripColours(text).replace(controls, '');
 }
 
 export function safeLine(text: string): string {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { facetValues } from '../../model/filters.ts';
+import { modelName } from '../../model/families.ts';
 import { permalink } from '../../model/permalinks.ts';
 import { listedSession } from '../../model/summary.ts';
 import { type FilterFlags, withFilterFlags } from '../filter-flags.ts';
@@ -31,11 +31,14 @@ async function run(flags: SiteFlags & FilterFlags & { json?: boolean }): Promise
   if (sessions.length === 0) return tell('No sessions found.');
 
   const colours = coloursFor(process.stdout);
+  const modelIds = new Set(sessions.flatMap(({ models }) => models));
+  const modelNames = new Map(modelIds.values().map((id) => [id, modelName(id)]));
+
   printTable(sessions, [
     { cell: ({ id }) => id, paint: colours.yellow },
     { cell: ({ startedAt }) => startedAt?.slice(0, 16).replace('T', ' '), paint: colours.dim },
     { cell: ({ provider }) => provider },
-    { cell: (session) => facetValues(session, 'model')[0] },
+    { cell: ({ models: [first = ''] }) => modelNames.get(first) },
     { cell: ({ project }) => project, paint: colours.cyan },
     { cell: ({ author }) => author },
     { cell: ({ title }) => title, paint: colours.bold },

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readRemovals } from '../../src/archive/removals.ts';
+import { readFiles, temporaryFolder } from '../support/files.ts';
+import { csm, filesHolding, siteWith } from './support.ts';
+
+const records = csm({ id: 'jam-1' }, { id: 'oops-1', input: 'Salaries of the quince team', meta: { cwd: '/srv/pay' } });
+
+test('a removed session leaves the content and the cache, and no later add brings it back', async () => {
+  const { root, run, json } = siteWith();
+  const source = temporaryFolder({ 'day.jsonl': records });
+  await run('add', source, '--author', 'Ada');
+  await run('build', '--out', join(temporaryFolder(), 'site'));
+  expect(filesHolding(join(root, '.threadpress'), 'quince')).not.toEqual([]);
+
+  const { stdout } = await run('remove', 'oops');
+  expect(stdout).toMatch(/next build[^]*git history[^]*already pushed/);
+  expect(filesHolding(root, 'quince')).toEqual([]);
+  expect(
+    [...readFiles(join(root, '.threadpress')).keys()].filter((path) => /^(?!archive|templates)\w/.test(path)),
+  ).toEqual([]);
+  expect(existsSync(join(root, 'content/ada/pay'))).toBe(false);
+
+  await run('add', source, '--author', 'Bo');
+  expect(filesHolding(root, 'quince')).toEqual([]);
+
+  await run('remove', 'oops', '--undo');
+  await run('add', source, '--author', 'Bo');
+  expect(await json('list')).toHaveLength(2);
+});
+
+test('a transcript that add did not store is kept and named, and no longer published', async () => {
+  const { root, run, json } = siteWith({ 'content/day.jsonl': records });
+
+  expect((await run('remove', 'oops-1')).stdout).toContain('content/day.jsonl');
+  expect(filesHolding(root, 'quince')).toEqual(['content/day.jsonl']);
+  expect(await json('list')).toMatchObject([{ id: 'jam-1' }]);
+  expect(await run('remove', 'oops-1')).toMatchObject({ code: 0 });
+});
+
+test('one wrong id stops the removal of all', async () => {
+  const { root, run } = siteWith({ 'content/day.jsonl': records });
+
+  expect(await run('remove', 'oops-1', 'nothing')).toMatchObject({ code: 1 });
+  expect(readRemovals(root).size).toBe(0);
+});
+
+test.each([
+  ['', 'is damaged'],
+  ['{"version":1}', 'is damaged'],
+  ['{"version":2,"id":"a"}', 'later Threadpress'],
+])('the retraction %j stops a command rather than being passed over', (text, message) => {
+  expect(() => readRemovals(temporaryFolder({ 'content/.threadpress/removed/a.json': text }))).toThrow(message);
+});
+
+test('a retraction survives an editor', () => {
+  const root = temporaryFolder({ 'content/.threadpress/removed/a.json': '\ufeff{\r\n"version": 1, "id": "a"}\r\n' });
+  expect(readRemovals(root)).toEqual(new Set(['a']));
+});

@@ -1,0 +1,70 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readTags, writeTag } from '../../src/archive/tags.ts';
+import { temporaryFolder } from '../support/files.ts';
+import { commitAll, csm, fakeToken, filesHolding, git, siteWith, startRepository } from './support.ts';
+
+test('a tag is set, changed, shown and deleted', async () => {
+  const { run, json } = siteWith({ 'content/day.jsonl': csm({ id: 'jam-1', tags: { own: 'yes' } }) });
+
+  await run('tag', 'jam', '--key', 'ticket', '--value', 'J-1');
+  await run('tag', 'jam', '--key', 'ticket', '--value', 'J-2');
+  expect((await run('tag', 'jam')).stdout).toBe('own:yes\nticket:J-2\n');
+
+  await run('tag', 'jam', '--key', 'ticket', '--delete');
+  expect((await json('list'))[0].tags).toEqual({ own: 'yes' });
+});
+
+test('a secret in a tag is not written', async () => {
+  const { root, run } = siteWith({ 'content/day.jsonl': csm({ id: 'jam-1' }) });
+
+  expect(await run('tag', 'jam', '--key', 'note', '--value', fakeToken)).toMatchObject({ code: 0 });
+  expect(filesHolding(root, fakeToken)).toEqual([]);
+});
+
+test("any key is a plain key, and a new value wins over a colleague's fast clock", () => {
+  const early = { version: 1, at: '2999-01-01T00:00:00.000Z', id: 'a', key: '__proto__', value: 'old' };
+  const root = temporaryFolder({ 'content/.threadpress/tags/colleague.jsonl': JSON.stringify(early) });
+
+  writeTag(root, { id: 'a', key: '__proto__', value: 'new' });
+  expect(Object.entries(readTags(root).get('a'))).toEqual([['__proto__', 'new']]);
+});
+
+test("two branches of one clone merge each other's tags", () => {
+  const root = temporaryFolder();
+  startRepository(root, 'Ada');
+  commitAll(root);
+
+  for (const key of ['left', 'right']) {
+    git(root, 'switch', '--create', key, 'main');
+    writeTag(root, { id: 'a', key, value: '' });
+    commitAll(root);
+  }
+
+  git(root, 'merge', '--no-edit', 'left');
+  expect(readTags(root).get('a')).toEqual({ left: '', right: '' });
+});
+
+test("the hook tags the latest session of the repository's branch, and never fails a commit", async () => {
+  const project = temporaryFolder();
+  const at = (hour, cwd, git_branch) => ({ timestamp: `2026-05-04T${hour}:00:00Z`, meta: { cwd, git_branch } });
+  const { root, run, json } = siteWith({
+    'content/day.jsonl': csm(
+      { id: 'older', ...at(10, project, 'main') },
+      { id: 'latest', ...at(11, join(project, 'web'), 'main') },
+      { id: 'other-branch', ...at(12, project, 'feat/lids') },
+      { id: 'other-project', ...at(13, '/srv/diary', 'main') },
+    ),
+  });
+
+  startRepository(project, 'Ada');
+  writeFileSync(join(project, '.git/hooks/post-commit'), (await run('hook', 'post-commit')).stdout, { mode: 0o755 });
+  commitAll(project);
+
+  const tags = { git_commit: git(project, 'rev-parse', 'HEAD') };
+  expect(await json('list', '--tag', 'git_commit')).toMatchObject([{ id: 'latest', tags }]);
+
+  rmSync(root, { recursive: true });
+  expect(() => git(project, 'hook', 'run', 'post-commit')).not.toThrow();
+});
