@@ -12,22 +12,34 @@ function closerAfter(line: string): string | undefined {
 /** How far to look for the end of a string. One that runs on is more likely a stray mark. */
 const maxStringLines = 200;
 
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+const listItem = /^\s*[-*] /;
+
 /** The index after the last line of the code that starts at `start`. */
 function endOfCode(lines: string[], kinds: LineKind[], start: number): number {
+  const first = lines[start] ?? '';
+  const isDiff = /^(?:@@ |--- |diff )/.test(first);
   let end = start + 1;
 
   for (let index = start; index < lines.length; index++) {
     const line = lines[index] ?? '';
     const kind = kinds[index];
-    const isIndented = /^(?: {2}|\t)/.test(line);
+    const follows = index === end;
+    const isNested = indentOf(line) > indentOf(first) || (isDiff && follows && /^[-+]/.test(line));
+
+    // Only in settings does a list belong to the code above it.
+    const isOwnList = listItem.test(line) && !(follows && /:$|^\s*- /.test(lines[index - 1] ?? ''));
 
     if (kind === 'blank') continue;
-    if (!isIndented && (kind === 'prose' || (index > end && /^[-*] /.test(line)))) break;
+    if (!isNested && (kind === 'prose' || isOwnList)) break;
     if (index > end && kinds[index + 1] === 'code' && languageCalled(line.trim())) break;
 
     const closer = closerAfter(line);
     if (closer) index += 1 + lines.slice(index + 1, index + maxStringLines).findIndex((next) => next.includes(closer));
-    if (kind === 'code' || isIndented || closer || index === end) end = index + 1;
+    if (kind === 'code' || isNested || follows || closer) end = index + 1;
   }
 
   return end;
@@ -36,7 +48,8 @@ function endOfCode(lines: string[], kinds: LineKind[], start: number): number {
 /** Comments and the like directly above code belong to it. */
 function startOfCode(lines: string[], kinds: LineKind[], first: number, floor: number): number {
   let start = first;
-  while (start > floor && kinds[start - 1] === 'unclear' && !/^\s*- |^\* |:$/.test(lines[start - 1] ?? '')) start--;
+  while (start > floor && kinds[start - 1] === 'unclear' && !/^\s*- |^\* |^[^#/]*:$/.test(lines[start - 1] ?? ''))
+    start--;
   return start;
 }
 

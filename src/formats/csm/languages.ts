@@ -33,7 +33,7 @@ const languages = [
     /^func (?:\(.*\) )?\w+[([]/m,
     / := /,
     /^type \w+ (?:struct|interface)|^import [("]/m,
-    /\b(?:fmt|sync)\.[A-Z]|err != nil/,
+    /\b(?:fmt|sync)\.[A-Z]|[!=]= nil \{|^\s*(?:if|for|switch) [^(].* \{$/m,
   ),
   language(
     'python',
@@ -166,9 +166,13 @@ function languagesNamedIn(text: string): string[] {
 
 /** `hints` are the words that led to the code. They settle a close call, but the code itself counts for more. */
 export function guessLanguage(lines: string[], hints: string): string {
-  const interpreter = /^#!\S*\/(?:env (?:-S )?)?([a-z]+)/.exec(endsOf(lines[0] ?? ''))?.[1];
+  const opening = endsOf(lines[0] ?? '');
+  const interpreter = /^#!\S*\/(?:env (?:-S )?)?([a-z]+)/.exec(opening)?.[1];
   const byShebang = interpreter && languagesNamedIn(interpreter)[0];
   if (byShebang) return byShebang;
+
+  // A here-document may hold a whole program in another language.
+  if (/<<-? ?['"]?[A-Z]{2,20}['"]?(?: |$)/.test(opening) && shellCommand.test(opening)) return 'bash';
 
   const code = lines
     .slice(0, 60)

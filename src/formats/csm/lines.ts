@@ -14,7 +14,7 @@ const programs =
 export const shellCommand = new RegExp(
   `^(?:\\$ \\w|(?:${programs}) (?!(?:is|are|was|has|can|will|does|and|or|to)\\b)[-\\w./~"'$]|` +
     'go (?:build|run|test|get|mod|install|vet)\\b|(?:python3?|node|make|find|cat|source|bash|sh|kill) \\S*[-./~]\\S|' +
-    'make \\w+$|export [A-Z_]+=|\\./\\w)',
+    'cat [<>]|make \\w+$|export [A-Z_]+=|\\./\\w)',
   'm',
 );
 
@@ -24,6 +24,7 @@ const codePatterns = [
   /^(?:package [\w.]+;?|import [\w.]+(?: as \w+|(?:, [\w.]+)*)|import .*["'(;]|from [\w.]+ import .+|require ["'].*)$/,
   /^(?:(?:export|default|pub|async|public|private|static|local) )*(?:def|func|fn|fun|function\*?) ?[\w.?!]* ?[(<[]/,
   /^(?:export )?(?:const|let|var|val|type|local) (?:mut )?(?:[\w$]+(?:<.*>)? ?[=:]|[{[])/,
+  /^(?:var|type) \w+ (?:[*[]\S+|\w+\.\w+|func\(.*|bool|string|int\d*)$/,
   /^(?:class|module|def) [\w.:?!]+(?:\(.*\))?(?::| < [\w:]+)?$/,
   /^(?:if|elif|for|while|with|except)\b.*[=(<>[._].*:$|^for \w+(?:, \w+)* in \w+:$|^(?:try|else|finally):$/,
   /^(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|CREATE|ALTER|DROP|WITH|FROM|WHERE|RUN|COPY|WORKDIR|CMD|ENV) \S/,
@@ -71,7 +72,9 @@ export function kindOf(line: string, nextLine = ''): LineKind {
 
   // A semicolon or a last "do" ends a clause as well as a statement.
   if (/^[\p{L} ,'’]+(?:;| do)$/u.test(text) && readsAsWords(text)) return 'prose';
-  if (codePatterns.some((pattern) => pattern.test(text))) return 'code';
+
+  const statement = text.replace(/ +(?:\/\/|#) .*/, '');
+  if (codePatterns.some((pattern) => pattern.test(statement))) return 'code';
 
   return readsAsWords(text) && !/^\s*[\w-]+: /.test(text.replace(/^\p{Lu}/u, '?')) ? 'prose' : 'unclear';
 }

@@ -2,13 +2,14 @@ import { stripColours } from '../../model/colours.ts';
 import { providerOf } from '../../model/providers.ts';
 import { emptySession, type Session, type Turn } from '../../model/session.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';
+import { jsonOf } from '../native/values.ts';
 import { readTime, type Time } from '../times.ts';
 import { trimBlankLines } from '../user-text.ts';
 import { fenceBareCode } from './bare-code.ts';
 
 /** A value of another type than CSM writes is shown as JSON rather than lost. */
 function textOf(value: unknown): string {
-  return typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
+  return typeof value === 'string' ? value : jsonOf(value ?? undefined);
 }
 
 export function idOf({ id }: JsonObject): string | undefined {

@@ -47,6 +47,11 @@ function inputOf(args: Draft['args']): JsonObject {
   return Object.fromEntries(input);
 }
 
+/** A question to the person comes with no arguments, as a bold line. */
+function questionOf({ input: [first] }: ToolCall): string {
+  return (first?.type === 'markdown' && /^\*\*(.*)\*\*(?:\n|$)/.exec(first.text)?.[1]) || '';
+}
+
 /** Joins what the named arguments say to what the rest of the body did. */
 export function finishCall({ call, args, caption }: Draft): ToolCall {
   const patch = stringOf(args.get('input'));
@@ -57,7 +62,7 @@ export function finishCall({ call, args, caption }: Draft): ToolCall {
   const input = [...named.input, ...diffs, ...call.input];
   const path = call.path ?? named.path ?? diffs[0]?.path;
   const description = [caption, named.description].filter(Boolean).join('\n');
-  const subject = firstLine(path ?? (named.subject || description));
+  const subject = firstLine(path ?? (named.subject || description || questionOf(call)));
 
   for (const part of [...input, ...call.output]) {
     if (path && (part.type === 'code' || part.type === 'diff')) part.path ??= path;

@@ -15,7 +15,7 @@ function flushLoose(draft: Draft, side: Side): void {
   if (!text) return;
 
   const isFirst = side === 'input' && draft.call.input.length === 0 && draft.caption === undefined;
-  const isMarkdown = /^(?:Directory: )?\*\*|^\|.*\|\n\|-/.test(text);
+  const isMarkdown = /^(?:Directory: )?\*\*|(?:^|\n)\|.*\|\n\|-/.test(text);
 
   if (isFirst && !text.includes('\n')) draft.caption = text.trim();
   else addPart(draft, side, { type: isMarkdown ? 'markdown' : 'plain', text });

@@ -5,6 +5,13 @@ import { blocksOf } from './blocks.ts';
 import { textOf, type Message } from './messages.ts';
 import { addSidechainMessage, delegationsOf, noteBlock, notePrompt } from './subagents.ts';
 
+/** A notification's ids are all that ties it to a call here, so they are kept, below its words. */
+function withIdsLast(text: string): string {
+  const ids = /^\s*<task-notification>((?:\n<(?:task-id|tool-use-id|output-file)>.*)+)/.exec(text)?.[1];
+  const lines = ids?.replace(/\n<([\w-]+)>([^<]*)<\/\1>/g, '\n$1: $2');
+  return lines ? text.replace('</task-notification>', (closer) => lines + closer) : text;
+}
+
 export function turnsOf(messages: Message[]): Turn[] {
   const turns: Turn[] = [];
   const delegations = delegationsOf(messages, (block) => addToTurns(turns, block));
@@ -15,7 +22,7 @@ export function turnsOf(messages: Message[]): Turn[] {
       continue;
     }
 
-    for (const piece of message.role === 'user' ? splitUserText(textOf(message)) : blocksOf(message)) {
+    for (const piece of message.role === 'user' ? splitUserText(withIdsLast(textOf(message))) : blocksOf(message)) {
       if ('type' in piece) noteBlock(delegations, piece);
       else notePrompt(delegations);
 

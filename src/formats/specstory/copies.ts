@@ -7,12 +7,18 @@ function wordsOf(text: string): string[] {
   return text.replace(markup, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** Whether the first text says all that the second does, which may have been cut off within a word. */
-function covers(text: string, other: string): boolean {
-  if (text.startsWith(other.trimEnd())) return true;
+/** Whether one message says all that another does, which may have been cut off, or written before a call's result. */
+function covers(message: Message, other: Message): boolean {
+  const [text, otherText] = [textOf(message), textOf(other)];
+  if (text.startsWith(otherText.trimEnd())) return true;
 
-  const words = new Set(wordsOf(text));
-  return wordsOf(other).every((word) => words.has(word));
+  const [words, wanted] = [wordsOf(text), wordsOf(otherText)];
+  const isCall = other.pieces.some(({ tool }) => tool) || /^\s*Tool use: /.test(otherText);
+  if (!isCall) return wanted.length > 0 && words.join(' ').startsWith(wanted.join(' '));
+
+  let found = 0;
+  for (const word of words) if (word === wanted[found]) found++;
+  return found === wanted.length;
 }
 
 /** Messages that may be the same share a key. With no time to go by, one "yes" differs from another by what it answers. */
@@ -47,12 +53,11 @@ export function mergeMessages(known: Message[], copy: Message[]): Message[] {
   let added: Message[] = [];
 
   for (const [index, message] of copy.entries()) {
-    const text = textOf(message);
     const candidates = unmatched.get(copyKeys[index]) ?? [];
     const nearest = candidates.slice(-maxCandidates);
 
-    const same = nearest.findLast((slot) => covers(textOf(slot.message), text));
-    const slot = same ?? nearest.findLast((slot) => covers(text, textOf(slot.message)));
+    const same = nearest.findLast((slot) => covers(slot.message, message));
+    const slot = same ?? nearest.findLast((slot) => covers(message, slot.message));
 
     if (!slot) {
       added.push(message);

@@ -80,7 +80,7 @@ export function readPreamble(text: string): Preamble | undefined {
       : unfenced.findIndex((line, index) => index > banner && titlePattern.test(line));
 
   const otherLines = lines.filter((_, index) => ![banner, comment, title].includes(index));
-  const note = otherLines.join('\n').trim();
+  const note = otherLines.some((line) => /[^-\s]/.test(line)) ? otherLines.join('\n').trim() : '';
 
   // Ordinary Markdown may have a SpecStory heading or a line like a role header, but hardly both.
   const bannerLine = unfenced[banner] ?? '';
