@@ -2,7 +2,7 @@ import type { Block, Prompt } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { contentsOf, imagesIn, textOf, textsIn } from '../native/parts.ts';
 import { notice, notices } from '../native/thread.ts';
-import { arrayOf, firstString, objectOf, stringOf } from '../native/values.ts';
+import { arrayOf, firstString, integerOf, objectOf, stringOf } from '../native/values.ts';
 import { splitUserText } from '../user-text.ts';
 
 export type Piece = Prompt | Block;
@@ -53,7 +53,7 @@ export function assistantPieces(block: JsonObject, record: JsonObject, model: st
 function errorText(error: unknown): string {
   const { formatted, message, status, error: body } = objectOf(error);
   const inner = objectOf(body);
-  const fallback = typeof status === 'number' ? `The API answered with status ${status}` : 'The API request failed';
+  const fallback = integerOf(status) ? `The API answered with status ${integerOf(status)}` : 'The API request failed';
   return firstString(error, formatted, message, inner.message, objectOf(inner.error).message, fallback);
 }
 
