@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderName } from '../../src/cli/team/names.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
-import { claudeLog, commitAll, csm, fakeToken, filesHolding, git, siteWith, startRepository } from './support.ts';
+import { fakeToken } from '../support/transcripts.ts';
+import { pantryLog, commitAll, csm, filesHolding, git, siteWith, startRepository } from './support.ts';
 
-const logOf = (...prompts) => temporaryFolder({ 'log.jsonl': claudeLog('kiln-1', prompts) });
+const logOf = (...prompts) => temporaryFolder({ 'log.jsonl': pantryLog('kiln-1', prompts) });
 const contentOf = (root) => [...readFiles(join(root, 'content')).keys()];
 const stored = (root, path = 'ada/pantry/kiln-1.json') => JSON.parse(readFileSync(join(root, 'content', path), 'utf8'));
 
@@ -89,7 +90,7 @@ test("two people's adds, tags and removals merge in git, even of one session", a
     [ada, ['One', 'Two', 'Three']],
     [bo, ['One', 'Two']],
   ]) {
-    writeFiles(shared, { 'log.jsonl': claudeLog('kiln-1', prompts) });
+    writeFiles(shared, { 'log.jsonl': pantryLog('kiln-1', prompts) });
     await person.run('add', shared);
     await person.run('tag', 'kiln', '--key', 'seen', '--value', String(prompts.length));
     await person.run('remove', 'jam');

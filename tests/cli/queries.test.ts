@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
 import { temporaryFolder } from '../support/files.ts';
-import { claudeLog, csm, siteWith } from './support.ts';
+import { pantryLog, csm, siteWith } from './support.ts';
 
 const { root, run, json } = siteWith({
   'threadpress.config.mjs': "export default { siteUrl: 'https://ai.example.com/team/' };",
@@ -18,7 +18,7 @@ const { root, run, json } = siteWith({
       timestamp: '2026-05-05T23:30:00.000Z',
     },
   ),
-  'content/log.jsonl': claudeLog('kiln-1', ['Light the kiln', 'Look at jam-1']),
+  'content/log.jsonl': pantryLog('kiln-1', ['Light the kiln', 'Look at jam-1']),
 });
 
 const ids = async (...flags) => (await json('list', ...flags)).map(({ id }) => id);
@@ -28,7 +28,7 @@ describe('list', () => {
     expect((await run('list')).stdout.split('\n')).toEqual([
       'jam-2   2026-05-05 23:30  Codex        Codex      瓶詰    Count the jars',
       'jam-1   2026-05-04 09:00  Claude Code  Haiku 4.5  pantry  Count the jars',
-      'kiln-1  2026-05-04 09:00  Claude Code  Opus 4.7   pantry  Light the kiln',
+      'kiln-1  2026-03-01 09:00  Claude Code  Opus 4.7   pantry  Light the kiln',
       '',
     ]);
   });
@@ -82,7 +82,7 @@ describe('resolve', () => {
   });
 
   test('gives the id of a file, in the site or not', async () => {
-    const elsewhere = temporaryFolder({ 'log.jsonl': claudeLog('loom-1', ['Thread it']) });
+    const elsewhere = temporaryFolder({ 'log.jsonl': pantryLog('loom-1', ['Thread it']) });
 
     expect((await run('resolve', 'content/log.jsonl')).stdout).toBe('kiln-1\n');
     expect((await runCli(['resolve', 'log.jsonl'], { cwd: elsewhere })).stdout).toBe('loom-1\n');

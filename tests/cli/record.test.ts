@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { modelOf, promptOf } from '../../src/cli/agents/command-line.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { readFiles, temporaryFolder } from '../support/files.ts';
-import { claudeLog, csm, fakeToken, siteWith, startRepository } from './support.ts';
+import { fakeToken } from '../support/transcripts.ts';
+import { pantryLog, csm, siteWith, startRepository } from './support.ts';
 
 const recordsIn = (folder) =>
   [...readFiles(folder).values()].flatMap((bytes) =>
@@ -77,7 +78,7 @@ describe('replay', () => {
   const cwd = temporaryFolder({ agent: 'echo "$GIT_BRANCH" "$#" "$@"; exit 4' });
   const meta = { cwd, git_branch: 'feat/lids' };
   const { root, run } = siteWith({
-    'content/log.jsonl': claudeLog('kiln-1', ['Light it']),
+    'content/log.jsonl': pantryLog('kiln-1', ['Light it']),
     'content/day.jsonl': csm(
       { id: 'plain', command: 'sh agent "two words" $(touch made); touch made', meta },
       { id: 'secret', command: `sh agent ${fakeToken}`, meta },

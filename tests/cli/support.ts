@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { runCli } from '../support/cli.ts';
 import { readFiles, temporaryFolder } from '../support/files.ts';
-
-export const fakeToken = ['ghp', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5'].join('_');
+import { claudeLog, csmLine } from '../support/transcripts.ts';
 
 /** CSM lines, each with whatever fields it does not set filled in. */
 export function csm(...records) {
@@ -14,27 +13,13 @@ export function csm(...records) {
     meta: { git_branch: 'main', cwd: '/srv/pantry' },
     timestamp: '2026-05-04T09:00:00.000Z',
   };
-  return records.map((record) => `${JSON.stringify({ ...usual, ...record })}\n`).join('');
+  return records.map((record) => csmLine(record.id, { ...usual, ...record })).join('');
 }
 
 /** A Claude Code log with a turn for each prompt. */
-export function claudeLog(id, prompts) {
-  const messages = prompts.flatMap((prompt) => [
-    { role: 'user', content: prompt },
-    { role: 'assistant', model: 'claude-opus-4-7', content: [{ type: 'text', text: `Done: ${prompt}` }] },
-  ]);
-
-  const records = messages.map((message, index) => ({
-    type: message.role,
-    sessionId: id,
-    uuid: `${id}-${index}`,
-    parentUuid: index === 0 ? null : `${id}-${index - 1}`,
-    cwd: '/srv/pantry',
-    gitBranch: 'main',
-    timestamp: new Date(Date.UTC(2026, 4, 4, 9, index)).toISOString(),
-    message: { id: `message-${index}`, ...message },
-  }));
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+export function pantryLog(id, prompts) {
+  const turns = prompts.map((prompt) => [prompt, `Done: ${prompt}`]);
+  return claudeLog(id, turns, { cwd: '/srv/pantry' });
 }
 
 /** A folder holding `files`, and `threadpress` as run in it. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readTags, writeTag } from '../../src/archive/tags.ts';
 import { temporaryFolder } from '../support/files.ts';
-import { commitAll, csm, fakeToken, filesHolding, git, siteWith, startRepository } from './support.ts';
+import { fakeToken } from '../support/transcripts.ts';
+import { commitAll, csm, filesHolding, git, siteWith, startRepository } from './support.ts';
 
 test('a tag is set, changed, shown and deleted', async () => {
   const { run, json } = siteWith({ 'content/day.jsonl': csm({ id: 'jam-1', tags: { own: 'yes' } }) });

@@ -34,7 +34,7 @@ export default {
 `;
 
 // Anchored, because content/.threadpress/ holds tags and retractions, which must be committed.
-const ignored = ['/node_modules/', '/dist/', '/.threadpress/'];
+const ignored = ['/node_modules/', '/dist/', '/.threadpress/', '!/vendor/*.tgz'];
 
 /** Makes the files of a site, and adds to those that are there without losing anything. */
 export async function makeSiteFolder(root: string, flags: InitFlags): Promise<Written[]> {
