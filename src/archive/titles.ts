@@ -24,13 +24,18 @@ export function titleOf(session: Session): string {
   const asked = prompt && (prompt.kind === 'text' ? plainLine(prompt.text) : oneLine(prompt.text));
   const date = session.startedAt?.slice(0, 16).replace('T', ' ');
 
-  const derived = asked || plainLine(replies(session)[0] ?? '');
+  const derived = asked || plainLine(delegatedPrompt(session) ?? replies(session)[0] ?? '');
   return shorten(oneLine(session.title), 2 * titleLength) || shorten(derived, titleLength) || date || session.id;
 }
 
 /** The opening of the last reply. */
 export function outcomeOf(session: Session): string {
   return shorten(plainLine(replies(session).at(-1) ?? ''), outcomeLength);
+}
+
+/** All that was asked, where only a subagent's log is left. */
+function delegatedPrompt({ turns }: Session): string | null | undefined {
+  return turns.flatMap(({ blocks }) => blocks).find((block) => block.type === 'subagent')?.prompt;
 }
 
 function replies({ turns }: Session): string[] {

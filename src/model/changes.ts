@@ -30,14 +30,16 @@ export function countChangedLines(diff: string): LineCounts {
   return { added: count(/^\+/gm) - fileHeaders, removed: count(/^-/gm) - fileHeaders };
 }
 
-/** What one call changed, a diff at a time. The counts are zero where the source holds no diff. */
+/** What one call changed, a diff at a time. The counts are zero where the source holds neither diff nor content. */
 export function changesOf(call: ToolCall): (LineCounts & { path: string | undefined })[] {
   if (call.kind !== 'edit' && call.kind !== 'write') return [];
   if (call.outcome && call.outcome.status !== 'ok') return [];
 
   const diffs = [...call.input, ...call.output].filter((part) => part.type === 'diff');
-  if (diffs.length === 0) return [{ path: call.path, added: 0, removed: 0 }];
-  return diffs.map((diff) => ({ path: diff.path ?? call.path, ...countChangedLines(diff.text) }));
+  if (diffs.length > 0) return diffs.map((diff) => ({ path: diff.path ?? call.path, ...countChangedLines(diff.text) }));
+
+  const written = call.kind === 'write' ? call.input.find((part) => part.type === 'code')?.text : undefined;
+  return [{ path: call.path, added: written ? written.replace(/\n$/, '').split('\n').length : 0, removed: 0 }];
 }
 
 /** In order of first change. */

@@ -15,13 +15,13 @@ describe('ids', () => {
     for (const id of ['csm_20260504_091500_4101', '14c0ffee-1a2b', 'Ses.9']) expect(safeId(id, same)).toBe(id);
   });
 
-  test('any id becomes one folder name, distinct from the others and stable when read again', () => {
+  test('any id becomes one folder name, distinct from the others and stable when read again', async () => {
     const id = fc.oneof(
       fc.string({ unit: 'binary' }),
       fc.constantFrom('../x', '..', '.', 'a/b', 'a\\b', 'CON', 'x.', ''),
     );
 
-    fc.assert(
+    await fc.assert(
       fc.property(id, id, (a, b) => {
         const safe = safeId(a, same);
         expect(safe).toMatch(/^[\w-][\w.~-]{0,160}$/);

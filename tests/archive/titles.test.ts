@@ -28,6 +28,11 @@ test.each([
   expect(titled(prompts)).toBe(title);
 });
 
+test('a session that is only a subagent goes by its prompt', () => {
+  const turns = [{ number: 1, prompt: null, blocks: [{ type: 'subagent', prompt: 'Find the rope', blocks: [] }] }];
+  expect(titled([], { turns })).toBe('Find the rope');
+});
+
 test("the source's own title wins", () => {
   expect(titled(['Ring the bell'], { title: 'Bells' })).toBe('Bells');
 });
