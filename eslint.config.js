@@ -49,4 +49,16 @@ export default defineConfig(
     },
   },
   importsRunOneWay,
+  {
+    files: ['tests/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await fc.assert, or the test passes whatever it finds.',
+        },
+      ],
+    },
+  },
 );
