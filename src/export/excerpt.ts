@@ -105,5 +105,5 @@ function cutShort(output: ToolPart[], most: number, link: string): ToolPart[] {
   }
 
   const rest = counted(lengthOf(output) - lengthOf(kept), 'more character');
-  return [...kept, { type: 'markdown', text: `*Cut short: [${rest} on the site](${link}).*` }];
+  return [...kept, { type: 'markdown', text: `Cut short: [${rest} on the site](${link}).` }];
 }

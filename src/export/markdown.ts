@@ -1,5 +1,15 @@
 import { languageOf } from './languages.ts';
-import { type Item, type List, type Outline, type Piece, piecesOf, plainText, quoted, type Span } from './pieces.ts';
+import {
+  type Item,
+  type List,
+  type Outline,
+  paragraph,
+  type Piece,
+  piecesOf,
+  plainText,
+  quoted,
+  type Span,
+} from './pieces.ts';
 import { parseSpans } from './prose.ts';
 
 /** Plain CommonMark with tables and no HTML, since Notion and Confluence drop or show HTML that is pasted. */
@@ -32,11 +42,11 @@ function spell(piece: Piece): string {
     }
     case 'rule':
       return '---';
-    case 'fold':
-      return spellAll([
-        { type: 'paragraph', spans: [{ text: `▸ ${piece.title}`, bold: true }] },
-        ...quoted(piece.children),
-      ]);
+    case 'fold': {
+      // A quote shows where the fold ends, unless a closing fence does.
+      const body = piece.children.at(-1)?.type === 'code' ? piece.children : quoted(piece.children);
+      return spellAll([paragraph({ text: `▸ ${piece.title}`, bold: true }), ...body]);
+    }
   }
 }
 
@@ -98,7 +108,7 @@ function wrap(spans: Span[], [style = 'code', ...inner]: Style[]): string {
 
   const spellRun = (run: Span[]) => {
     const value = run[0]?.[style];
-    if (style === 'code') return value ? inlineCode(plainText(run)) : escaped(plainText(run));
+    if (style === 'code') return value ? inlineCode(plainText(run)) : escaped(plainText(run), Boolean(run[0]?.href));
 
     const text = wrap(run, inner);
     const core = text.trim();
@@ -127,6 +137,12 @@ function inlineCode(text: string): string {
 // An underscore inside a word means nothing. Notion makes an equation of what stands between dollar signs.
 const meaningful = /[\\`*[\]<~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)/gu;
 
-function escaped(text: string): string {
-  return text.replace(meaningful, '\\$&');
+function escaped(text: string, isLink: boolean): string {
+  const safe = text.replace(meaningful, '\\$&');
+  if (isLink || !/:\/\/|www\./i.test(text)) return safe;
+
+  // A bare address swallows any backslash in it and any mark that follows, so there it must not look like one.
+  return safe.replace(/\S+/g, (word, start: number) =>
+    word.includes('\\') || start + word.length === safe.length ? word.replace(/:(?=\/\/)|(?<=www)\./gi, '\\$&') : word,
+  );
 }

@@ -35,6 +35,9 @@ export type Send = (url: string, init: { method: string; headers: HeadersInit; b
 
 const most = { tries: 5, rateLimits: 12, waitSeconds: 900, requestSeconds: 120 };
 
+// Three a second is exactly Notion's budget, which would leave nothing for a push that follows at once.
+const longSecond = 1050;
+
 export function backOff(failures: number): number {
   return Math.min(60_000, 1000 * 2 ** failures) * (0.5 + Math.random() / 2);
 }
@@ -59,7 +62,7 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
     if (seconds > 0) onWait(seconds);
 
     const oldest = answeredAt.length < perSecond ? -Infinity : (answeredAt.shift() ?? 0);
-    const start = Math.max(notBefore, oldest + 1000);
+    const start = Math.max(notBefore, oldest + longSecond);
     while (clock.now() < start) await clock.sleep(start - clock.now());
   }
 

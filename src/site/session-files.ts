@@ -1,3 +1,4 @@
+import { exportData } from '../export/menu-data.ts';
 import { sessionPath } from '../model/permalinks.ts';
 import { resumeCommand } from '../model/resume.ts';
 import type { Session } from '../model/session.ts';
@@ -24,12 +25,22 @@ export async function sessionFiles(session: Session, related: string[], site: Si
     files.push({ path: `${folder}${path}index.html`, content: await site.render(folder + path, props) });
   };
 
+  const data = exportData(session);
+  const exportSource = 'json' in data ? data : { href: base + folder + data.path };
+  if ('bytes' in data) files.push({ path: folder + data.path, content: data.bytes });
+
   for (const page of pages) {
     const links = pages.map(({ path, firstAnchor }) => {
       return { href: base + folder + path, firstAnchor, current: path === page.path };
     });
 
-    const props: SessionPageProps = { html: page, pages: links, resume: resumeCommand(session), relatedIds: related };
+    const props: SessionPageProps = {
+      html: page,
+      pages: links,
+      resume: resumeCommand(session),
+      relatedIds: related,
+      exportSource,
+    };
     await add(page.path, props);
   }
 

@@ -9,6 +9,8 @@ export interface SessionPageProps {
   pages: { href: string; firstAnchor: string; current: boolean }[];
   resume: string | null;
   relatedIds: string[];
+  /** Where the Export menu gets the session: inline JSON, or a side file. */
+  exportSource: { json?: string; href?: string };
 }
 
 /** What a provider's template is given. Its slot holds the transcript, and the slot `actions` the buttons. */

@@ -1,14 +1,18 @@
 /** Pages served over plain HTTP have no clipboard API, only the older command. */
-async function write(text: string): Promise<void> {
-  if (isSecureContext) return navigator.clipboard.writeText(text);
-
+export function copyByCommand(contentByType: Record<string, string>): void {
   const fill = (event: ClipboardEvent) => {
-    event.clipboardData?.setData('text/plain', text);
+    for (const [type, content] of Object.entries(contentByType)) event.clipboardData?.setData(type, content);
     event.preventDefault();
   };
 
-  document.addEventListener('copy', fill, { once: true });
-  if (!document.execCommand('copy')) throw new Error('The browser refused to copy.');
+  document.addEventListener('copy', fill);
+  const isCopied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  if (!isCopied) throw new Error('The browser refused to copy.');
+}
+
+async function write(text: string): Promise<void> {
+  return isSecureContext ? navigator.clipboard.writeText(text) : copyByCommand({ 'text/plain': text });
 }
 
 const status = Object.assign(document.createElement('p'), { className: 'visually-hidden', role: 'status' });

@@ -1,0 +1,125 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { toStorage } from '../../src/export/confluence.ts';
+import { toMarkdown } from '../../src/export/markdown.ts';
+import { batchesOf, toBlocks } from '../../src/export/notion.ts';
+import { piecesOf } from '../../src/export/pieces.ts';
+import { toRichText } from '../../src/export/rich-text.ts';
+import { checkChildren, textOfBlocks } from '../push/stand-ins/notion-rules.ts';
+import { readStorage } from '../push/stand-ins/storage-rules.ts';
+import { readMarkdown } from './markdown-reader.ts';
+import { letters, outlineFor, reply, sessionOf, shell, textOfOutline } from './sessions.ts';
+
+const marks = [
+  ...'`*_~[]()<>&#|\\!$-+=:.,"\' \t\n',
+  '\n\n',
+  '```',
+  '````',
+  '**',
+  '~~~',
+  '1. ',
+  '- ',
+  '> ',
+  '# ',
+  '    ',
+];
+const words = [
+  'word',
+  '窯',
+  '🔥',
+  ']]>',
+  ']]',
+  '&amp;',
+  '&#13;',
+  '[x] ',
+  '\n|a|b|\n|-|-|\n',
+  'https://example.com/a_(b)',
+  'www.example.com',
+];
+const markup = ['<ac:structured-macro ac:name="html">', '</ac:plain-text-body>', '<![CDATA[', '<img src=x>', '<!--'];
+const links = ['[a](javascript:b)', '[a](../b)', '![a](https://example.com/i.png)'];
+const controls = ['\0', '\x08', '\x1b', '\x1b[31m', ']]\x1b[0m>', '\r', '\r\n', '\x9b', '\ufffe', '\ud83d', '\udd25'];
+
+const textOf = (units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 40, size: 'max' });
+const hostile = textOf([...marks, ...words, ...markup, ...links, ...controls]);
+
+const outlines = fc
+  .array(hostile, { minLength: 8, maxLength: 8 })
+  .map(([title, field, prompt, thought, input, output, answer]) => {
+    const fields = { type: 'fields', fields: [{ name: title, value: field }] };
+    const other = { ...shell(input, ''), kind: 'other', name: field, input: [fields] };
+    const turn = [prompt, { type: 'thinking', text: thought }, shell(input, output), other, reply(answer)];
+    return outlineFor(sessionOf([turn], { title, project: field, branch: field, models: [field] }));
+  });
+
+const runs = { numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
+
+// Notion writes out the numbers of a list that does not start at 1.
+const withoutNumbers = (text) => letters(text).replace(/[\d.]/g, '');
+
+test('Markdown reads back as the same text, with no HTML and no image', async () => {
+  await fc.assert(
+    fc.property(outlines, (outline) => {
+      const read = readMarkdown(toMarkdown(outline));
+      expect(letters(read.text)).toBe(letters(outline.title + textOfOutline(outline)));
+      expect(read.html).toEqual([]);
+      expect(read.code.filter(({ language }) => !language)).toEqual([]);
+    }),
+    runs,
+  );
+});
+
+test.each(['cloud', 'dataCenter'])('storage format for %s is allowed XML with the same text', async (edition) => {
+  await fc.assert(
+    fc.property(outlines, (outline) => {
+      const read = readStorage(toStorage(piecesOf(outline), edition), edition);
+      expect(letters(read.text)).toBe(letters(textOfOutline(outline)));
+    }),
+    runs,
+  );
+});
+
+test('Notion blocks are within the rules, with the same text', async () => {
+  await fc.assert(
+    fc.property(outlines, (outline) => {
+      const blocks = toBlocks(piecesOf(outline));
+      for (const batch of batchesOf(blocks)) checkChildren(batch);
+      expect(withoutNumbers(textOfBlocks(blocks))).toBe(withoutNumbers(textOfOutline(outline)));
+    }),
+    runs,
+  );
+});
+
+test('rich text holds only our own tags', () => {
+  const ours =
+    /<\/?(h\d|p|ul|ol|li|blockquote|table|tbody|tr|th|td|code|em|strong|s|a|pre|div)>|<[bh]r\/>|<ol start="\d+">|<a href="https?:[^"<>]*">|<pre data-language="[\w+#-]+">|<div data-node-type="expand" data-title="[^"<>]*">/g;
+
+  fc.assert(
+    fc.property(outlines, (outline) => {
+      expect(toRichText(outline).replace(ours, '')).not.toMatch(/[<>]/);
+    }),
+    runs,
+  );
+});
+
+test('tool output comes back character for character from every target', async () => {
+  await fc.assert(
+    fc.property(textOf([...marks, ...words, ...markup]), fc.integer({ min: 1, max: 80 }), (unit, times) => {
+      const output = `a${unit.repeat(times)}z`;
+      const outline = outlineFor(sessionOf([['Run it', shell('run', output)]]));
+      const toggle = toBlocks(piecesOf(outline)).find(({ type }) => type === 'toggle');
+
+      expect(readMarkdown(toMarkdown(outline)).code.at(-1).text).toBe(output);
+      expect(readStorage(toStorage(piecesOf(outline), 'dataCenter')).code.at(-1)).toBe(output);
+      expect(textOfBlocks(toggle.toggle.children.slice(-1))).toBe(`${output}\n`);
+    }),
+    runs,
+  );
+});
+
+test('controls become visible, and a colour code cannot hide the end of a CDATA section', () => {
+  const outline = outlineFor(
+    sessionOf([['Run it', shell('run', '\x1b[31mred\x1b[0m \0 \x07 \ud83d ]]\x1b[0m>\r\nend')]]),
+  );
+  expect(readStorage(toStorage(piecesOf(outline), 'dataCenter')).code.at(-1)).toBe('red ␀ ␇ \ufffd ]]>\nend');
+});
