@@ -1,7 +1,9 @@
 import type { Archive } from '../archive/archive.ts';
 import type { WriteUp } from '../search/documents.ts';
+import { suggestedPairs } from './compare/suggestions.ts';
 import { pageFile, type SiteContext, type SiteFile } from './context.ts';
 import { feedOf } from './feed.ts';
+import { insightsOf } from './insights/figures.ts';
 import { listFiles } from './list/files.ts';
 import { writeUpFiles } from './write-ups/files.ts';
 
@@ -20,6 +22,8 @@ export async function overviewFiles(archive: Archive, site: SiteContext): Promis
   const files = [
     ...pages,
     ...(await listFiles(summaries, site)),
+    await pageFile(site, 'insights/', insightsOf(conversations)),
+    await pageFile(site, 'compare/', { pairs: suggestedPairs(conversations) }),
     await pageFile(site, 'search/'),
     { path: '404.html', content: await site.render('not-found/') },
     { path: 'feed.xml', content: feedOf(conversations, site.options) },

@@ -3,6 +3,8 @@ export const routes: Record<string, string> = {
   '/': 'list.astro',
   '/page/[page]': 'list.astro',
   '/trivial/[...page]': 'list.astro',
+  '/insights': 'insights.astro',
+  '/compare': 'compare.astro',
   '/pages': 'write-ups.astro',
   '/pages/[first]/[...rest]': 'write-up.astro',
   '/write-ups.json': 'write-up-sources.ts',

@@ -1,24 +1,38 @@
-import { entriesFile, type Entry, unpackEntries } from '../list/entries.ts';
+import { entriesFile, type Entry, type PackedEntries, unpackEntries } from '../list/entries.ts';
+import { workFile, type WorkIndex, type WorkKind } from '../list/work.ts';
 
 export const base = document.documentElement.dataset.base ?? '/';
 
-/** Fetches a file below the base, as it is now: its name does not change with its content. */
-export async function fetchFresh(address: string): Promise<Response> {
-  const response = await fetch(address, { cache: 'no-cache' });
+export const entriesFailure = 'The list of sessions could not be loaded. Check your connection and try again.';
+
+/** Fetches a file as it is now, since its name does not change with its content. */
+export async function fetchFresh(address: string, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(address, { cache: 'no-cache', signal });
   if (!response.ok) throw new Error(`${address} answered with status ${response.status}.`);
   return response;
 }
 
-let loading: Promise<Entry[]> | undefined;
+/** Fetches a data file once, when it is first asked for, and again after a failure. */
+function dataFile<Json, Data>(path: string, read: (json: Json) => Data): () => Promise<Data> {
+  let loading: Promise<Data> | undefined;
 
-/** Every session of the site, newest first. Fetched once, when first asked for, and again after a failure. */
-export function loadEntries(): Promise<Entry[]> {
-  return (loading ??= fetchFresh(base + entriesFile)
-    .then(async (response) => unpackEntries(await response.json()))
-    .catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    }));
+  return () =>
+    (loading ??= fetchFresh(base + path)
+      .then(async (response) => read(await response.json()))
+      .catch((error: unknown) => {
+        loading = undefined;
+        throw error;
+      }));
 }
 
-export const entriesFailure = 'The list of sessions could not be loaded. Check your connection and try again.';
+/** Every session of the site, newest first. */
+export const loadEntries = dataFile<PackedEntries, Entry[]>(entriesFile, unpackEntries);
+
+const workData = (kind: WorkKind) => dataFile(workFile(kind), (index: WorkIndex) => new Map(index));
+const loadWork = { tool: workData('tool'), file: workData('file') };
+
+/** The sessions that called this tool or changed this file. */
+export async function entriesWith(kind: WorkKind, name: string): Promise<Set<Entry | undefined>> {
+  const [entries, index] = await Promise.all([loadEntries(), loadWork[kind]()]);
+  return new Set(index.get(name)?.map((position) => entries[position]));
+}

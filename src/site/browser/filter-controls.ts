@@ -1,6 +1,7 @@
 import { type Facet, facets, type Filterable, type Filters } from '../../model/filters.ts';
+import { filterLabels } from '../list/labels.ts';
 import { facetCounts } from '../list/facet-counts.ts';
-import { html } from '../markup.ts';
+import { html, type Markup } from '../markup.ts';
 import { boundLabel, daysOf, startOfDay } from './date-range.ts';
 import { part } from './elements.ts';
 import { entriesFailure, loadEntries } from './entries.ts';
@@ -120,14 +121,19 @@ function choicesOf(counts: [string, number][], chosen: string[], typed: string):
   return html`${choices}${note && html`<p>${note}</p>`}`.markup;
 }
 
-function chipsOf(filters: Filters): string {
-  const chip = (name: string, value: string, label: string) =>
-    html`<button type="button" class="chip" name="${name}" value="${value}" aria-label="Remove filter: ${label}">
-      ${label}<span data-icon="close"></span>
-    </button>`;
+export function filterChip(name: keyof typeof filterLabels, value: string): Markup {
+  return chip(name, value, `${filterLabels[name]}: ${value}`);
+}
 
+function chip(name: string, value: string, label: string): Markup {
+  return html`<button type="button" class="chip" name="${name}" value="${value}" aria-label="Remove filter: ${label}">
+    ${label}<span data-icon="close"></span>
+  </button>`;
+}
+
+function chipsOf(filters: Filters): string {
   const chips = [
-    ...facets.flatMap((facet) => filters[facet]?.map((value) => chip(facet, value, `${facet}: ${value}`)) ?? []),
+    ...facets.flatMap((facet) => filters[facet]?.map((value) => filterChip(facet, value)) ?? []),
     ...(['since', 'before'] as const).flatMap((bound) =>
       filters[bound] ? chip(bound, '', boundLabel(bound, filters[bound])) : [],
     ),

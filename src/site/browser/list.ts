@@ -1,79 +1,56 @@
-import { type Filters, matchesFilters } from '../../model/filters.ts';
+import { matchesFilters } from '../../model/filters.ts';
 import { counted } from '../../render/words.ts';
 import type { Entry } from '../list/entries.ts';
-import { listPath, type ListPlace, otherList, pageCount, pageOf, pager } from '../list/paging.ts';
+import { otherList, pageCount, pageOf, pager } from '../list/paging.ts';
 import { sessionRows } from '../list/rows.ts';
 import { type Order, orderNamed, orders, withWords } from '../list/select.ts';
+import { type View, viewAddress, viewAt } from '../list/view.ts';
 import { html } from '../markup.ts';
 import { part } from './elements.ts';
-import { base, entriesFailure, loadEntries } from './entries.ts';
-import { filterControls } from './filter-controls.ts';
-import { filtersFromQuery, queryWithFilters } from './filter-query.ts';
+import { base, entriesFailure, entriesWith, loadEntries } from './entries.ts';
+import { filterChip, filterControls } from './filter-controls.ts';
+import { queryWithFilters } from './filter-query.ts';
 import { localiseTimes } from './times.ts';
-
-interface View extends ListPlace {
-  filters: Filters;
-  words: string;
-  order: Order;
-}
 
 const list = part(document, '.list');
 const rows = part(list, '.rows');
 const empty = part(list, '.empty');
 const status = part(list, '[role=status]');
 const pages = part(list, '.list-footer nav');
+const workChips = part(list, '.list-work');
 const wordsField = part<HTMLInputElement>(list, '.list-words input');
-const orderField = part<HTMLSelectElement>(list, '.list-order');
+const orderField = part<HTMLSelectElement>(list, '.list-order select');
 
-const trivial = 'trivial' in list.dataset;
-let view = viewOfAddress();
-
-function viewOfAddress(): View {
-  const query = new URLSearchParams(location.search);
-  const page = Math.floor(
-    Number(query.get('page') ?? /\/page\/(\d+)\//.exec(location.pathname.slice(base.length - 1))?.[1]),
-  );
-
-  return {
-    trivial,
-    page: page > 1 ? page : 1,
-    filters: filtersFromQuery(query),
-    words: query.get('q') ?? '',
-    order: orderNamed(query.get('sort')),
-  };
-}
-
-/** The whole list has pages of its own, which need no script. */
-function addressOf({ filters, words, order, ...place }: View): string {
-  const query = queryWithFilters(filters);
-  if (words.trim()) query.set('q', words);
-  if (order !== 'newest') query.set('sort', order);
-  if (query.size === 0) return base + listPath(place);
-
-  if (place.page > 1) query.set('page', String(place.page));
-  return `${base}${listPath({ ...place, page: 1 })}?${query}`;
-}
-
+const viewOfPage = () => viewAt(location.pathname.slice(base.length), new URLSearchParams(location.search));
+const addressWith = (changes: Partial<View>) => base + viewAddress({ ...view, ...changes });
+const isListed = (entry: Entry) => entry.trivial === view.trivial;
 const sorted = new Map<Order, Entry[]>();
+let view = viewOfPage();
 
-function draw(all: Entry[]): void {
-  const { filters, words, order } = view;
+/** In order, and narrowed by all but the filter menus, which count these. */
+async function candidatesOf({ order, words, work }: View): Promise<Entry[]> {
+  const [all, ...sets] = await Promise.all([loadEntries(), ...work.map(([kind, name]) => entriesWith(kind, name))]);
   const ordered = sorted.get(order) ?? orders[order].sort(all);
-  sorted.set(order, ordered);
 
-  const matching = withWords(ordered, words).filter((entry) => matchesFilters(entry, filters));
-  const found = matching.filter((entry) => entry.trivial === trivial);
-  const total = all.reduce((sum, entry) => sum + Number(entry.trivial === trivial), 0);
+  sorted.set(order, ordered);
+  return withWords(ordered, words).filter((entry) => sets.every((set) => set.has(entry)));
+}
+
+function draw(all: Entry[], candidates: Entry[]): void {
+  const { filters, words, trivial } = view;
+  const matching = candidates.filter((entry) => matchesFilters(entry, filters));
+  const found = matching.filter(isListed);
+  const total = all.filter(isListed).length;
   const page = Math.min(view.page, pageCount(found.length));
 
   rows.innerHTML = sessionRows(pageOf(found, page), base).markup;
   localiseTimes(rows);
 
-  const otherAddress = addressOf({ ...view, trivial: !trivial, page: 1 });
-  part(list, '.list-footer p').innerHTML = otherList(trivial, matching.length - found.length, otherAddress).markup;
-  pages.innerHTML = pager(page, found.length, (page) => addressOf({ ...view, page })).markup;
-  status.textContent =
-    (found.length < total ? `${found.length.toLocaleString('en')} of ` : '') + counted(total, 'session');
+  const other = otherList(trivial, matching.length - found.length, addressWith({ trivial: !trivial, page: 1 }));
+  const share = found.length < total ? `${found.length.toLocaleString('en')} of ` : '';
+  part(list, '.list-footer p').innerHTML = other.markup;
+  pages.innerHTML = pager(page, found.length, (page) => addressWith({ page })).markup;
+  status.textContent = share + counted(total, 'session');
 
   const search = `${base}search/?${queryWithFilters(filters, new URLSearchParams({ q: words }))}`;
   const advice = words.trim()
@@ -84,9 +61,11 @@ function draw(all: Entry[]): void {
 }
 
 async function refresh(): Promise<void> {
-  const all = await loadEntries().catch(() => null);
+  const wanted = view;
+  const loaded = await Promise.all([loadEntries(), candidatesOf(wanted)]).catch(() => null);
+  if (wanted !== view) return;
 
-  if (all) draw(all);
+  if (loaded) draw(...loaded);
   else {
     rows.innerHTML = pages.innerHTML = status.textContent = '';
     empty.textContent = entriesFailure;
@@ -98,17 +77,18 @@ async function refresh(): Promise<void> {
 
 function change(changes: Partial<View>): void {
   view = { ...view, page: 1, ...changes };
-  history.replaceState(null, '', addressOf(view));
+  history.replaceState(null, '', addressWith({}));
   void refresh();
 }
 
 const showFilters = filterControls(part(list, '.filters'), {
   onChange: (filters) => change({ filters }),
-  sessions: async () => withWords(await loadEntries(), view.words).filter((entry) => entry.trivial === trivial),
+  sessions: async () => (await candidatesOf(view)).filter(isListed),
 });
 
 function showControls(): void {
   showFilters(view.filters);
+  workChips.innerHTML = html`${view.work.map(([kind, name]) => filterChip(kind, name))}`.markup;
   wordsField.value = view.words;
   orderField.value = view.order;
 }
@@ -116,20 +96,29 @@ function showControls(): void {
 wordsField.addEventListener('input', () => change({ words: wordsField.value }));
 orderField.addEventListener('change', () => change({ order: orderNamed(orderField.value) }));
 
+workChips.addEventListener('click', ({ target }) => {
+  const chip = (target as Element).closest('button');
+  if (!chip) return;
+
+  change({ work: view.work.filter(([kind, name]) => kind !== chip.name || name !== chip.value) });
+  showControls();
+  part(list, 'h1').focus();
+});
+
 pages.addEventListener('click', async (event) => {
   const link = (event.target as Element).closest('a');
   if (!link?.search || event.ctrlKey || event.metaKey || event.shiftKey) return;
 
   event.preventDefault();
   history.pushState(null, '', link.href);
-  view = viewOfAddress();
+  view = viewOfPage();
   await refresh();
   part(list, 'h1').focus({ preventScroll: true });
   scrollTo(0, 0);
 });
 
 addEventListener('popstate', () => {
-  view = viewOfAddress();
+  view = viewOfPage();
   showControls();
   void refresh();
 });

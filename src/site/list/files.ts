@@ -4,6 +4,7 @@ import { listedSession, type Summary } from '../../model/summary.ts';
 import { pageFile, type SiteContext, type SiteFile } from '../context.ts';
 import { entriesFile, entryOf, packEntries } from './entries.ts';
 import { listPath, type ListPlace, pageCount, pageOf } from './paging.ts';
+import { workFile, workIndex, workKinds } from './work.ts';
 
 export interface ListProps extends ListPlace {
   ids: string[];
@@ -19,6 +20,7 @@ export async function listFiles(summaries: Summary[], site: SiteContext): Promis
   const files: SiteFile[] = [
     { path: 'sessions.json', content: JSON.stringify(listed) },
     { path: entriesFile, content: JSON.stringify(packEntries(summaries.map(entryOf))) },
+    ...workKinds.map((kind) => ({ path: workFile(kind), content: JSON.stringify(workIndex(summaries, kind)) })),
   ];
 
   const used = facets.filter((facet) => summaries.some((summary) => facetValues(summary, facet).length > 0));

@@ -1,4 +1,4 @@
-import { facetValues } from '../../model/filters.ts';
+import { facetValues, type Filterable } from '../../model/filters.ts';
 import { sessionPath } from '../../model/permalinks.ts';
 import { providerOf } from '../../model/providers.ts';
 import { publishedTime } from '../../model/times.ts';
@@ -6,7 +6,13 @@ import { counted } from '../../render/words.ts';
 import { html, type Markup } from '../markup.ts';
 import type { Entry } from './entries.ts';
 
-function dateOf({ startedAt, zoneUnknown }: Entry): Markup | null {
+/** Who answered, such as `Claude Code · Opus 4.7`. */
+export function agentOf(session: Filterable): string {
+  const [model] = facetValues(session, 'model');
+  return [...new Set([session.provider, model])].filter(Boolean).join(' · ') || 'Agent';
+}
+
+export function dateOf({ startedAt, zoneUnknown }: Entry): Markup | null {
   if (!startedAt) return null;
   return html`<time datetime="${startedAt}" data-style="date">${publishedTime(startedAt, 'date', zoneUnknown)}</time>`;
 }

@@ -8,17 +8,19 @@ function fitToSite(base: string) {
   return defineHastPlugin({
     name: 'threadpress:write-ups',
     element: {
-      filter: ['pre', 'th', 'td', 'input', 'a'],
+      filter: ['pre', 'th', 'td', 'input', 'a', 'img'],
       visit(node, context) {
-        const { style, href, checked } = node.properties;
+        const { style, checked } = node.properties;
 
         if (typeof style === 'string') {
           context.setProperty(node, 'align', style.replace(/^text-align: ?|;$/g, ''));
           context.setProperty(node, 'style', null);
         }
 
-        if (typeof href === 'string' && /^\/(?!\/)/.test(href) && !href.startsWith(base)) {
-          context.setProperty(node, 'href', base + href.slice(1));
+        for (const name of ['href', 'src']) {
+          const address = String(node.properties[name]);
+          const isFromRoot = /^\/(?!\/)/.test(address) && !address.startsWith(base);
+          if (isFromRoot) context.setProperty(node, name, base + address.slice(1));
         }
 
         if (node.tagName === 'input') context.setProperty(node, 'ariaLabel', checked ? 'Done' : 'To do');

@@ -1,0 +1,13 @@
+import type { Facet } from '../../model/filters.ts';
+import type { WorkKind } from './work.ts';
+
+export const filterLabels: Record<Facet | WorkKind, string> = {
+  project: 'Project',
+  author: 'Author',
+  provider: 'Provider',
+  model: 'Model',
+  branch: 'Branch',
+  tag: 'Tag',
+  tool: 'Called',
+  file: 'Changed',
+};
