@@ -4,36 +4,46 @@ import { pairTurns } from './pair-turns.ts';
 
 export interface Grown {
   session: Session;
-  /** The stored turns that stay as they are because the source now lays them out differently. */
+  /** The stored turns whose blocks stay as they are, because the source now lays them out differently. */
   keptTurns: number[];
 }
 
 /** What a stored session becomes when its source is read again. Nothing stored is lost, and no anchor moves. */
 export function grow(stored: Session, source: Session): Grown {
-  const partners = pairTurns(stored, source);
+  // The end of an earlier copy may have been cut off mid-write, and so misread.
+  const isBehind = isEarlierCopy(source, stored);
+  const given = isBehind ? { ...source, turns: source.turns.slice(0, -1) } : source;
+  const unfinished = stored.format === source.format && isEarlierCopy(stored, source) ? stored.turns.at(-1) : undefined;
+
+  const partners = pairTurns(stored, given);
   const keptTurns: number[] = [];
 
   const turns = stored.turns.map((turn) => {
     const partner = partners.get(turn);
     if (!partner) return turn;
-    if (!areAligned(turn.blocks, partner.blocks)) {
-      keptTurns.push(turn.number);
-      return turn;
+
+    if (areAligned(turn.blocks, partner.blocks)) {
+      const blocks = growBlocks(turn.blocks, partner.blocks);
+      return { ...partner, ...turn, prompt: fuller(turn.prompt, partner.prompt), blocks };
     }
 
-    const blocks = growBlocks(turn.blocks, partner.blocks);
-    return { ...partner, ...turn, prompt: fuller(turn.prompt, partner.prompt), blocks };
+    keptTurns.push(turn.number);
+    const rest = turn === unfinished ? partner.blocks.slice(turn.blocks.length) : [];
+    return { ...turn, blocks: [...turn.blocks, ...rest] };
   });
 
   // Another format may spell an old prompt differently, so there only what follows the known turns counts as new.
   const paired = new Set(partners.values());
-  const start = stored.format === source.format ? 0 : source.turns.findLastIndex((turn) => paired.has(turn)) + 1;
-  for (const turn of source.turns.slice(start)) {
+  const start = stored.format === source.format ? 0 : given.turns.findLastIndex((turn) => paired.has(turn)) + 1;
+  for (const turn of given.turns.slice(start)) {
     if (!paired.has(turn)) turns.push({ ...turn, number: (turns.at(-1)?.number ?? 0) + 1 });
   }
 
-  const isBehind = sizeOf(turns) === sizeOf(stored.turns) && sizeOf(source.turns) < sizeOf(turns);
   return { session: { ...(isBehind ? stored : newerFacts(stored, source)), turns }, keptTurns };
+}
+
+function isEarlierCopy(a: Session, b: Session): boolean {
+  return (a.endedAt ?? '') <= (b.endedAt ?? '') && sizeOf(a.turns) < sizeOf(b.turns);
 }
 
 function newerFacts(stored: Session, source: Session): Session {

@@ -25,6 +25,13 @@ test('a turn that was stored unfinished is completed', () => {
   expect(grown(whole, [['Light th']])).toEqual(session(whole));
 });
 
+test('a misread fragment at the end of a copy neither joins a whole session nor stops one from growing', () => {
+  const whole = [['One', thought, reply('It is lit, and burning well.')]];
+
+  expect(grown(whole, [['One'], ['<comm']])).toEqual(session(whole));
+  expect(grown([['One', reply('<thi')]], whole)).toEqual(session([['One', reply('<thi'), whole[0][2]]]));
+});
+
 test('after a rewind the old turns keep their numbers and the new ones follow', () => {
   expect(grown([['One'], ['Two']], [['One'], ['Other']])).toEqual(session([['One'], ['Two'], ['Other']]));
 });
@@ -55,7 +62,7 @@ test('what the options now leave out is not taken from a stored session', () => 
   expect(grown([['One', thought]], [['One', { type: 'omitted' }]])).toEqual(session([['One', thought]]));
 });
 
-test('whatever the source, no anchor moves, nothing shrinks, and adding it again changes nothing', () => {
+test('whatever the source, no anchor moves, nothing shrinks, and adding it again changes nothing', async () => {
   const block = fc.constantFrom(reply('Yes'), reply('Yes, and more'), thought);
   const turn = fc.tuple(fc.constantFrom('One', 'Two', 'Go on'), fc.array(block, { maxLength: 3 }));
   const turns = fc.array(
@@ -63,7 +70,7 @@ test('whatever the source, no anchor moves, nothing shrinks, and adding it again
     { maxLength: 5 },
   );
 
-  fc.assert(
+  await fc.assert(
     fc.property(turns, turns, (before, source) => {
       const after = grown(before, source);
 

@@ -26,7 +26,7 @@ export function addSessions(options: Options, flags: AddFlags): Promise<void> {
     const archive = await openReporting({ ...options, cache });
     const { skipped, excluded } = archive.report();
 
-    printProblems(skipped);
+    printProblems(skipped.map((file) => ({ ...file, message: `skipped: ${file.message}` })));
     if (excluded > 0) tell(`Left out ${excluded}: retracted with \`remove\`, or excluded in the options.`);
     else if (archive.summaries().length === 0) throw new UserError('Those paths hold no session.');
 
@@ -48,7 +48,7 @@ function storeAll(options: Options, archive: Archive, flags: AddFlags): void {
       continue;
     }
     if (plan.keptTurns.length > 0) {
-      const message = `turn ${plan.keptTurns.join(', ')} stays as stored: the source's version would move its anchors`;
+      const message = `turn ${plan.keptTurns.join(', ')} keeps its stored blocks: the source's version would move their anchors`;
       printProblems([{ path: plan.path, message }]);
     }
     if (plan.action === 'unchanged') continue;
