@@ -29,7 +29,7 @@ export interface Chunk {
 }
 
 export interface Context {
-  session: Pick<Session, 'provider' | 'cwd' | 'project' | 'zoneUnknown'>;
+  session: Pick<Session, 'provider' | 'cwd' | 'project' | 'startedAt' | 'zoneUnknown'>;
   surface: Surface;
   /** Collects the code that can be highlighted, since grammars load asynchronously. */
   pieces: CodePiece[];

@@ -1,5 +1,5 @@
 import type { Element, ElementContent, Properties } from 'hast';
-import { toHtml } from 'hast-util-to-html';
+import { hastToHtml } from 'satteri';
 import { spanCutter, type Span } from './spans.ts';
 
 /** A string is always text. What is empty or false is left out, so that a part can hang on a condition. */
@@ -26,7 +26,7 @@ export function stack(...content: Content[]): Content {
 }
 
 export function serialise(content: Content): string {
-  return toHtml(collect(content, []), { characterReferences: { useNamedReferences: true } });
+  return hastToHtml(collect(content, []));
 }
 
 /** Wraps spans of the text that these elements hold between them, inside whatever already wraps it. */

@@ -13,6 +13,9 @@ import { renderCall } from './tools/call.ts';
 import { h, joined, stack, type Content } from './tree.ts';
 import { excerpt } from './words.ts';
 
+/** In milliseconds. A prompt that comes later than this after the start shows its date too. */
+const longestSitting = 12 * 60 * 60 * 1000;
+
 const idOf = ({ surface, anchor }: Context) => (surface.ids ? anchor : undefined);
 
 function renderAnchor({ surface, anchor }: Context): Element {
@@ -85,7 +88,9 @@ function renderBlocks(blocks: Block[], parent: Context): Content {
 
 export function renderTurn(turn: Turn, shared: Omit<Context, 'anchor'>): Element {
   const context = { ...shared, anchor: turnAnchor(turn) };
-  const time = turn.at && renderTime(turn.at, 'time', context.session.zoneUnknown);
+  const { startedAt, zoneUnknown } = context.session;
+  const isSameSitting = Math.abs(Date.parse(turn.at ?? '') - Date.parse(startedAt ?? '')) < longestSitting;
+  const time = turn.at && renderTime(turn.at, isSameSitting ? 'time' : 'datetime', zoneUnknown);
   const title = h('h2', { className: 'visually-hidden' }, `Turn ${turn.number}`);
   const prompt = turn.prompt && h('div', { className: 'prompt' }, stack(time, renderPrompt(turn.prompt, context)));
 

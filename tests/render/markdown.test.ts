@@ -17,6 +17,7 @@ test.each([
   ['a footnote', 'One[^why]\n\n[^why]: Because', 'Because'],
   ['the label of a fence', '```go:cmd/main.go title\nx\n```', 'go:cmd/main.go title'],
   ['the target of a link to a file', '[the parser](src/parse.ts#L4)', 'the parser (src/parse.ts#L4)'],
+  ['the target of a web link', '[the guide](https://example.com/guide)', 'the guide (https://example.com/guide)'],
   ['a name between underscores', 'See __init__.py', '__init__.py'],
   ['tildes', 'PATH=~a:b~ now', 'PATH=~a:b~ now'],
 ])('%s stays on the page', async (_, source, shown) => {
@@ -30,7 +31,7 @@ test('folds, line breaks, keys and tables written as HTML are honoured, and all 
   );
 
   expect(html).toContain('<details><summary><b>More</b></summary>');
-  expect(html).toContain('<kbd>q</kbd><br>&lt;img src=x>');
+  expect(html).toContain('<kbd>q</kbd><br>&lt;img src=x&gt;');
   expect(html).toContain('<span class="k">let</span>');
   expect(html).toContain('<td colspan="2">cell</td>');
 });
@@ -68,6 +69,10 @@ test.each([
 
   expect(html).toContain('core');
   expect(html.length).toBeLessThan(source.length * 30);
+});
+
+test('a paragraph of countless emphasis marks is shown as it stands', async () => {
+  expect(await markdown('*a* '.repeat(3000))).not.toContain('<em>');
 });
 
 const fragments = [

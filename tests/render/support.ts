@@ -49,6 +49,6 @@ export async function htmlOf(...blocks) {
 }
 
 export function textOf(html) {
-  const entities = { lt: '<', amp: '&', quot: '"' };
-  return html.replace(/<(?:[^>"]|"[^"]*")*>/g, '').replace(/&(lt|amp|quot);/g, (_, name) => entities[name]);
+  const entities = { lt: '<', gt: '>', amp: '&', quot: '"' };
+  return html.replace(/<(?:[^>"]|"[^"]*")*>/g, '').replace(/&(lt|gt|amp|quot);/g, (_, name) => entities[name]);
 }

@@ -55,8 +55,11 @@ function changedWords(before: Line, after: Line): Span[] {
     const text = value.join('');
     const start = added ? position.added : position.removed;
 
-    if (added || removed) spans.push({ start, end: start + text.length, tag: 'b' });
-    else shared += text.trim().length;
+    // A change of indentation shows by itself, and marking it would hide the changes that do not.
+    const isIndent = !text.trim() && start === (added ? after : before).start + 1;
+
+    if (!added && !removed) shared += text.trim().length;
+    else if (!isIndent) spans.push({ start, end: start + text.length, tag: 'b' });
     if (!added) position.removed += text.length;
     if (!removed) position.added += text.length;
   }

@@ -39,7 +39,9 @@ function link(node: Nodes, target: Pick<Definition, 'url' | 'title'>, piece: Pie
   const label = image ? node.alt || 'Image' : 'children' in node && node.children.length ? inner(node, piece) : url;
 
   if (/^(https?:\/\/|mailto:)/i.test(url)) {
-    return h('a', { href: url, title, rel: 'nofollow noreferrer', dataIcon: image ? 'image' : undefined }, label);
+    const properties = { href: url, title, rel: 'nofollow noreferrer', dataIcon: image ? 'image' : undefined };
+    const isSpelledOut = label === url || [url, url.replace(/^\w+:\/*/, '')].includes(plainText(node));
+    return [h('a', properties, label), !isSpelledOut && h('span', { className: 'target address' }, ` (${url})`)];
   }
 
   const shown = piece.shortPath(url);

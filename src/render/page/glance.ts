@@ -13,7 +13,7 @@ import { renderFailure, renderLineCounts, subjectOf } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 import { clipped, counted, excerpt } from '../words.ts';
 
-const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
+const shown = { files: 4, commands: 2, lines: 4, codeLines: 10, characters: 320 };
 
 type Row = [label: string, content: Content];
 type Link = (anchor: string, ...content: Content[]) => Content;
@@ -35,24 +35,30 @@ function openingOf(reply: string): string {
   const pieces: string[] = [];
 
   for (const { type, position } of parseMarkdown(head, { position: true })?.children ?? []) {
-    if (type !== 'paragraph' && type !== 'list') continue;
-
     const lines = head.slice(position?.start.offset, position?.end.offset).split('\n');
-    pieces.push(lines.slice(0, 4).join('\n') + (lines.length > 4 ? ' …' : ''));
-    if (pieces.length === 2 || pieces.join('').length > shown.characters / 2) break;
+    const isTitle = lines.length === 1 && /^\*\*[^*]+\*\*:?$/.test(lines[0] ?? '');
+    if ((type !== 'paragraph' && type !== 'list') || isTitle) continue;
+
+    pieces.push(lines.slice(0, shown.lines).join('\n') + (lines.length > shown.lines ? ' …' : ''));
+
+    const leadsOn = /[:：]$/.test(lines.at(-1) ?? '');
+    if (pieces.length === 3 || (!leadsOn && pieces.join('').length > shown.characters / 3)) break;
   }
 
   const opening = pieces.join('\n\n');
-  return opening && opening.length <= shown.characters * 2 ? opening : excerpt(opening || reply, shown.characters);
+  if (!opening || (pieces[0]?.length ?? 0) > shown.characters * 2) return excerpt(opening || reply, shown.characters);
+  return opening.length <= shown.characters * 2 ? opening : (pieces[0] ?? '');
 }
 
 function askedRow(session: Session, link: Link): Row {
   const prompt = leadingPrompt(session);
   const turn = session.turns.find((candidate) => candidate.prompt === prompt);
 
-  // The first prompt stands right below, so only one that comes later needs repeating.
-  const isBuried = prompt && turn && turn !== session.turns[0];
-  return ['Asked', isBuried && link(turnAnchor(turn), excerpt(prompt.text, shown.characters))];
+  const words = excerpt(prompt?.text ?? '', shown.characters);
+
+  // The first prompt stands right below and the title right above, so neither needs repeating.
+  const isBuried = turn && turn !== session.turns[0] && words !== session.title;
+  return ['Asked', isBuried && words && link(turnAnchor(turn), words)];
 }
 
 function changedRow(session: Session, link: Link): Row {

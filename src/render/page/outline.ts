@@ -11,19 +11,17 @@ function renderEntry(turn: Turn, session: Session): Content {
   return h('li', {}, h('a', { href: `#${turnAnchor(turn)}`, className, dataNumber: turn.number }, label));
 }
 
-/** The name leads to the first edit, and a number to each of the others. */
+/** The name leads to the first edit. Where there are several, a fold lists them all. */
 function renderFile(file: ChangedFile): Content {
-  const [first, ...later] = file.anchors;
-  const name = h('a', { href: `#${first}`, className: 'path', title: file.path }, file.path);
-  const edits = later.map((anchor, index) =>
-    h('a', { href: `#${anchor}`, title: `Edit ${index + 2}` }, `${index + 2}`),
+  const { path, anchors } = file;
+  const name = h('a', { href: `#${anchors[0]}`, className: 'path', title: path }, path);
+  const links = anchors.map((anchor, index) =>
+    h('a', { href: `#${anchor}`, title: `Edit ${index + 1}` }, `${index + 1}`),
   );
 
-  return h(
-    'li',
-    {},
-    stack(name, renderLineCounts(file), edits.length > 0 && h('span', { className: 'edits' }, joined(edits, ' '))),
-  );
+  const summary = h('summary', { ariaLabel: `${anchors.length} edits of ${path}`, title: `${anchors.length} edits` });
+  const edits = anchors.length > 1 && h('details', {}, summary, h('p', {}, 'Edits ', joined(links, ' ')));
+  return h('li', {}, stack(name, renderLineCounts(file), edits));
 }
 
 /** The prompts of these turns and the files that they changed. Null where there is nothing to find one's way through. */

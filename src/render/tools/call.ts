@@ -5,27 +5,27 @@ import { h, joined, stack, type Content } from '../tree.ts';
 import { renderToolLine } from './line.ts';
 import { renderPart } from './parts.ts';
 
-/** The tool's recorded name, and whatever is known of the call that neither its line nor its input shows. */
-function renderAbout(call: ToolCall, shown: string): Content {
+/** Whatever is known of the call that neither its line nor its input shows. A fold is never left empty. */
+function renderAbout(call: ToolCall, shown: string[], isAlone: boolean): Content {
   const input = call.input.map(partText).join('\n');
-  const isNew = (text: string) => text !== shown && !input.includes(text);
+  const isNew = (text: string) => !shown.includes(text) && !input.includes(text);
   const names = [...new Set([call.subject, call.path ?? ''])].filter(isNew);
 
   const notes = [
+    (isAlone || !shown.includes(call.name)) && h('b', {}, call.name),
     call.description && isNew(call.description) && call.description,
-    names.map((name) => h('code', {}, name)),
+    ...names.map((name) => h('code', {}, name)),
     call.outcome?.exitCode === 0 && 'exit 0',
+    isAlone && 'no input or output to show',
   ];
-  return h('p', { className: 'about' }, joined([h('b', {}, call.name), notes], ' · '));
+  return notes.some(Boolean) && h('p', { className: 'about' }, joined(notes, ' · '));
 }
 
 /** What a call's fold holds. `work` is its subagent's, which stands between what was asked and what came back. */
 export function renderCall(call: ToolCall, context: Context, work: () => Content): Content {
   const { line, shown } = renderToolLine(call, context);
   const parts = (side: 'input' | 'output') => call[side].map((part) => renderPart(part, call, context));
+  const body = [...parts('input'), work(), ...parts('output')];
 
-  return stack(
-    line,
-    h('div', { className: 'panel' }, stack(renderAbout(call, shown), parts('input'), work(), parts('output'))),
-  );
+  return stack(line, h('div', { className: 'panel' }, stack(renderAbout(call, shown, !body.some(Boolean)), body)));
 }

@@ -9,11 +9,17 @@ import { clipped, counted } from '../words.ts';
 const subjectLength = 160;
 
 /** What the call was about, without the project's own folder. */
-export function subjectOf({ subject, path, kind }: ToolCall, session: Context['session']): string {
+export function subjectOf({ subject, path, kind, input }: ToolCall, session: Context['session']): string {
   if (subject === path || kind === 'read' || kind === 'edit' || kind === 'write') return relativePath(subject, session);
 
-  const { cwd } = session;
-  return cwd && cwd.length > 1 ? subject.replace(`cd ${cwd} && `, '').replaceAll(` ${cwd}/`, ' ') : subject;
+  // A first line such as `python -c "` says little, so a command runs on into its next lines.
+  const command = input.find((part) => part.type === 'command')?.text;
+  const isHome = (folder: string) => relativePath(`${folder}/`, session) === '.';
+  const words = (command?.startsWith(subject) ? command : subject)
+    .slice(0, subjectLength * 8)
+    .replace(/^cd "?([^\s"]+)"?(?: &&|;|\n)\s*/, (change, folder: string) => (isHome(folder) ? '' : change));
+
+  return session.cwd && session.cwd.length > 1 ? words.replaceAll(` ${session.cwd}/`, ' ') : words;
 }
 
 export function renderLineCounts({ added, removed }: LineCounts): Content {
@@ -50,10 +56,10 @@ function resultOf(call: ToolCall): Content {
   return file?.text && counted(countLines(file.text), 'line');
 }
 
-/** The one line that says what happened without being opened. `shown` is the subject as that line has it. */
-export function renderToolLine(call: ToolCall, { session }: Context): { line: Content; shown: string } {
+/** The one line that says what happened without being opened. `shown` is the label and subject as it has them. */
+export function renderToolLine(call: ToolCall, { session }: Context): { line: Content; shown: string[] } {
   const label = clipped(toolLabel(providerOf(session.provider), call), 60) || 'Tool';
-  const shown = clipped(subjectOf(call, session), subjectLength);
+  const subject = clipped(subjectOf(call, session), subjectLength);
   const isPath = call.path !== undefined && call.subject === call.path;
   const isWords = call.kind === 'task' || call.kind === 'plan';
   const result = resultOf(call);
@@ -64,12 +70,12 @@ export function renderToolLine(call: ToolCall, { session }: Context): { line: Co
     joined(
       [
         h('b', {}, label),
-        shown && h(isWords ? 'span' : 'code', { className: isPath ? 'subject path' : 'subject' }, shown),
+        subject && h(isWords ? 'span' : 'code', { className: isPath ? 'subject path' : 'subject' }, subject),
         renderFailure(call.outcome) ?? (result && h('span', { className: 'result' }, result)),
       ],
       ' ',
     ),
   );
 
-  return { line, shown };
+  return { line, shown: [label, subject] };
 }
