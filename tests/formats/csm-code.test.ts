@@ -67,6 +67,10 @@ it.each([
   expect(fenceBareCode(text)).toBe(text);
 });
 
+it('ends code at a list that follows it directly', () => {
+  expect(fenceBareCode('x := f()\n- It is short')).toBe('```go\nx := f()\n```\n- It is short');
+});
+
 describe('the language', () => {
   it.each([
     ['Fix utils.ts', 'const a = 1;', 'typescript'],

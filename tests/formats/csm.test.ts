@@ -114,8 +114,8 @@ describe('properties', () => {
     .map((scraps) => `a ${scraps.join('')} z`);
   const unfenced = (markdown) => markdown.replace(/^```\w*\n|\n```$/gm, '');
 
-  it('changes no line of a prompt or a reply, and only adds fences', () => {
-    fc.assert(
+  it('changes no line of a prompt or a reply, and only adds fences', async () => {
+    await fc.assert(
       fc.property(text, text, (input, output) => {
         fc.pre(!`${input}${output}`.includes('```'));
         const [{ prompt, blocks }] = sessionOf({ input, output }).turns;
@@ -126,11 +126,11 @@ describe('properties', () => {
     );
   });
 
-  it('keeps the finished lines of a file that is cut anywhere', () => {
+  it('keeps the finished lines of a file that is cut anywhere', async () => {
     const [{ path, text }] = files;
     const whole = csm.read([{ path, text }]).sessions;
 
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer({ min: 12, max: text.length }), (cut) => {
         const file = { path, text: text.slice(0, cut) };
         const finished = file.text.split('\n').length - 1;
@@ -141,10 +141,10 @@ describe('properties', () => {
     );
   });
 
-  it('publishes or reports a record with any value in any field', () => {
+  it('publishes or reports a record with any value in any field', async () => {
     const field = fc.constantFrom(...Object.keys(base), 'meta', 'tags');
 
-    fc.assert(
+    await fc.assert(
       fc.property(fc.dictionary(field, fc.jsonValue()), (record) => {
         const { sessions, problems } = csm.read([fileOf([record])]);
         expect(sessions.length + problems.length).toBeGreaterThan(0);

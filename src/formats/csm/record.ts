@@ -64,7 +64,7 @@ function turnOf({ input, output }: JsonObject, model: string, at: string | undef
 
 export function sessionOf(id: string, record: JsonObject, time: Time | undefined): Session {
   const meta = isObject(record.meta) ? record.meta : {};
-  const command = textOf(record.command);
+  const command = textOf(record.command).trim();
   const model = textOf(record.model).trim();
   const cwd = textOf(meta.cwd);
 

@@ -55,7 +55,8 @@ function questionOf({ input: [first] }: ToolCall): string {
 /** Joins what the named arguments say to what the rest of the body did. */
 export function finishCall({ call, args, caption }: Draft): ToolCall {
   const patch = stringOf(args.get('input'));
-  const diffs = patch.startsWith('*** Begin Patch') ? diffsOfPatch(patch) : [];
+  const isPatch = /^\*\*\* Begin Patch\n\*\*\* \w+ File: /.test(patch) && patch.trimEnd().endsWith('*** End Patch');
+  const diffs = isPatch ? diffsOfPatch(patch) : [];
   if (diffs.length > 0) args.delete('input');
 
   const named = toolCall(call.name, inputOf(args), call.kind);

@@ -35,7 +35,7 @@ function splitAtRules(text: string): string[] {
 
 const thoughtForms = [
   {
-    opener: /<think><details>(?:\s*<summary>[^<]{0,80}<\/summary>)?/y,
+    opener: /<think><details>(?:\s*<summary>Thought Process<\/summary>)?/y,
     // A thought may quote its own closing tags, but seldom at the end of a line.
     closer: /<\/details>\s{0,20}<\/think>(?=[ \t]*(?:\n|$))/g,
   },
@@ -100,7 +100,7 @@ export function realModel({ model }: Message): string | undefined {
 
 /** The Cursor editor follows each call with an empty copy of it, in joined tags. */
 function isEcho(piece: Piece, previous: Piece | undefined): boolean {
-  const isEmpty = /^<details>\s*<summary>Tool use: \*\*[^*]*\*\*<\/summary>\s*<\/details>$/.test(piece.text);
+  const isEmpty = /^<details>\s*<summary>Tool use: \*\*[\w.-]*\*\*<\/summary>\s*<\/details>$/.test(piece.text);
   return isEmpty && previous?.tool === piece.tool && !previous?.text.startsWith('<details>');
 }
 

@@ -1,8 +1,9 @@
 import type { ToolCall } from '../../model/session.ts';
+import { stringOf } from '../native/values.ts';
 import { toolKindOf } from '../tool-kinds.ts';
 import { finishCall } from './arguments.ts';
 import { readBody } from './body.ts';
-import type { Draft } from './draft.ts';
+import { addArgument, type Draft } from './draft.ts';
 import { decodeEntities } from './entities.ts';
 import { addSpan } from './lines.ts';
 import type { Preamble } from './preamble.ts';
@@ -18,7 +19,7 @@ function readCall(name: string, summary: string, body: string, isEncoded = false
   else if (!path && !command && summary) draft.caption = summary.replace(/\*\*(\d+)\*\*/g, '$1');
 
   readBody(draft, body, isEncoded);
-  if (command && !draft.args.has('command')) draft.args.set('command', command);
+  if (command && !stringOf(draft.args.get('command')).includes(command)) addArgument(draft, 'command', command);
   return finishCall(draft);
 }
 

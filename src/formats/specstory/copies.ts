@@ -4,7 +4,7 @@ import { textOf, type Message } from './messages.ts';
 const markup = /<\/?(?:details|summary|think)>|Thought Process|Tool use|Result:|Output:|```\w*|&#?\w+;/g;
 
 function wordsOf(text: string): string[] {
-  return text.replace(markup, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return text.replace(markup, ' ').match(/[\p{L}\p{N}]{1,100}/gu) ?? [];
 }
 
 /** Whether one message says all that another does, which may have been cut off, or written before a call's result. */

@@ -23,7 +23,7 @@ function splitTime(details: string): [model: string, time: Time | undefined] {
 
 /** Undefined unless the line is a role header. */
 export function readHeader(line: string): Header | undefined {
-  const match = headerPattern.exec(line);
+  const match = headerPattern.exec(line.replaceAll('\xa0', ' '));
   if (!match) return undefined;
 
   const [, speaker, sidechainBefore, details = '', sidechainAfter] = match;

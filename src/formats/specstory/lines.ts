@@ -49,7 +49,7 @@ const lineForms: LineForm[] = [
   { pattern: /^(?:\*\*Agent task list:\*\*|Todo List:|## Todo List)$/, when: ofKind('plan') },
   { pattern: /^(?:undefined|\*\*Chunk \d+\*\*|Lines added: \w+, lines removed: \w+)$/, when: ofKind('edit', 'write') },
   {
-    pattern: /^- \[(.{1,2}?)\] (?:(?:🔥|🌡️?|❄️?) )?(.*)$/su,
+    pattern: /^- \[(.{1,2}?)\] (?:(?:🔥|🌡️?|❄️?) )?(.*)$/s,
     when: ofKind('plan'),
     read({ args }, box, content) {
       const todos = arrayOf(args.get('todos'));

@@ -1,5 +1,5 @@
 import { readHeader, type Header } from './headers.ts';
-import { matchesAt } from './scanning.ts';
+import { endOfLine, matchesAt } from './scanning.ts';
 
 interface Span {
   start: number;
@@ -35,6 +35,9 @@ export function findMarks(text: string): Mark[] {
   const marks: Mark[] = [];
   const pattern = /(?:^|\n)(_\*\*[^\n]*|<tool-use [^>\n]{0,500}>)|<\/tool-use>/g;
 
+  // The text opens with a header. If no blank line follows that one, someone has taken them out.
+  const isTight = !matchesAt(blankLineOrEnd, text, endOfLine(text, 0));
+
   for (const { 0: whole, 1: line, index } of text.matchAll(pattern)) {
     const end = index + whole.length;
     const start = end - (line ?? whole).length;
@@ -44,7 +47,7 @@ export function findMarks(text: string): Mark[] {
     } else if (line.startsWith('<')) {
       const name = /data-tool-name="([^"]*)"/.exec(line)?.[1] || 'tool';
       marks.push({ type: 'opener', start, end, name, standsApart: followsBlankLine(text, start) });
-    } else if (followsBlankLine(text, start) && matchesAt(blankLineOrEnd, text, end)) {
+    } else if (followsBlankLine(text, start) && (isTight || matchesAt(blankLineOrEnd, text, end))) {
       const header = readHeader(line);
       if (header) marks.push({ type: 'header', start, end, header });
     }

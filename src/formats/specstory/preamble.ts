@@ -46,7 +46,7 @@ function headOf(text: string): Head {
 
     fence = fenceAfter(line, fence);
     head.lines.push(line);
-    head.unfenced.push(fence ? '' : line.trim());
+    head.unfenced.push(fence ? '' : line.trim().replaceAll('\xa0', ' '));
     start = end;
   }
 
