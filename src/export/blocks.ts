@@ -2,9 +2,10 @@ import { relativePath } from '../model/changes.ts';
 import { providerOf, toolLabel } from '../model/providers.ts';
 import type { Block, Image, Notice, Outcome, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
 import { blockAnchor, partText } from '../model/walk.ts';
+import { clipped } from '../render/words.ts';
 import { bullets, type Code, type Flow, type Fold, paragraph, type Piece, quoted } from './pieces.ts';
 import { parseProse } from './prose.ts';
-import { oneLine, printable, shortened } from './text.ts';
+import { oneLine, printable } from './text.ts';
 
 /** Where a block stands. */
 export interface Place {
@@ -92,7 +93,7 @@ function toolFold(call: ToolCall, place: Place): Piece {
     ...(input.length > 0 && output.length > 0 ? [paragraph({ text: 'Output', italic: true })] : []),
     ...output,
   ];
-  return fold(shortened(line, titleLength) + outcomeNote(call.outcome), body, place);
+  return fold(clipped(line, titleLength) + outcomeNote(call.outcome), body, place);
 }
 
 function outcomeNote(outcome: Outcome | undefined): string {

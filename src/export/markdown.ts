@@ -25,7 +25,7 @@ function spellAll(pieces: Piece[]): string {
 function spell(piece: Piece): string {
   switch (piece.type) {
     case 'heading':
-      return `${'#'.repeat(piece.level)} ${spellLine(piece.spans).replace(/(?<= |^)#+$/, '\\$&')}`;
+      return `${'#'.repeat(piece.level)} ${spellLine(piece.spans).replace(/(?<=\s|^)#+$/, '\\$&')}`;
     case 'paragraph':
       return spellLines(piece.spans);
     case 'code': {
@@ -90,8 +90,12 @@ function spellSpans(all: Span[]): string {
   const styled = wrap(spans, ['href', 'strike', 'bold', 'italic']);
   if (!spans.some((span) => span.bold || span.italic || span.strike)) return styled;
 
-  const letters = (line: Span[]) => plainText(line).replace(/\s+/g, '');
-  return letters(parseSpans(styled)) === letters(spans) ? styled : wrap(spans, ['href']);
+  const bare = wrap(spans, ['href']);
+  const letters = (markdown: string) => plainText(parseSpans(markdown)).replace(/\s+/g, '');
+
+  // Parsers disagree on four asterisks in a row.
+  const isSound = !styled.includes('****') && letters(styled) === letters(bare);
+  return isSound ? styled : bare;
 }
 
 const delimiters = { strike: '~~', bold: '**', italic: '*' };

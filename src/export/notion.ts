@@ -1,3 +1,4 @@
+import { clipped } from '../render/words.ts';
 import { languageOf } from './languages.ts';
 import { jsonBytes, type Limit, pack } from './pack.ts';
 import {
@@ -10,7 +11,7 @@ import {
   type Span,
   withoutPathLinks,
 } from './pieces.ts';
-import { shortened, slices } from './text.ts';
+import { slices } from './text.ts';
 
 export const notionVersion = '2026-03-11';
 
@@ -64,7 +65,7 @@ export function batchesOf(blocks: NotionBlock[]): NotionBlock[][] {
 
 /** A page's `properties`, and the body of each append that fills it. */
 export function toNotionJson(outline: Outline): string {
-  const properties = { title: { title: richText([{ text: shortened(outline.title, most.units) }]) } };
+  const properties = { title: { title: richText([{ text: clipped(outline.title, most.units) }]) } };
   const requests = batchesOf(toBlocks(piecesOf(outline))).map((children) => ({ children }));
   return `${JSON.stringify({ $format: 'threadpress-notion', version: 1, notionVersion, properties, requests })}\n`;
 }

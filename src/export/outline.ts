@@ -2,12 +2,13 @@ import { familyOf, modelName } from '../model/families.ts';
 import { providerOf } from '../model/providers.ts';
 import type { Session, Turn } from '../model/session.ts';
 import { turnAnchor } from '../model/walk.ts';
+import { clipped } from '../render/words.ts';
 import { blockPieces, code, imageNote, type Place } from './blocks.ts';
 import type { Excerpt } from './excerpt.ts';
 import { bullets, heading, type Outline, paragraph, type Piece, plainText, quoted, type Span } from './pieces.ts';
 import { parseProse } from './prose.ts';
 import { arrangedReply, lead } from './templates.ts';
-import { oneLine, shortened } from './text.ts';
+import { oneLine } from './text.ts';
 
 /** The one document that every target spells. It depends on nothing but the excerpt, not even the clock. */
 export function outlineOf({ session, permalink, notes }: Excerpt): Outline {
@@ -37,7 +38,7 @@ export function outlineOf({ session, permalink, notes }: Excerpt): Outline {
     turns,
     closing: [
       { type: 'rule' },
-      paragraph({ text: oneLine(`Exported by Threadpress from ${credits.join(' · ')}`), italic: true }),
+      paragraph({ text: oneLine(`Exported by Threadpress from ${[...new Set(credits)].join(' · ')}`), italic: true }),
     ],
   };
 }
@@ -74,7 +75,7 @@ function promptPieces({ number, prompt }: Turn, place: Place): Piece[] {
   const body = prompt.kind === 'text' ? parseProse(prompt.text) : code(prompt.text, promptLanguages[prompt.kind]);
   const spans = body.find((piece) => 'spans' in piece)?.spans ?? [];
   const opening = oneLine(prompt.kind === 'text' ? plainText(spans) : prompt.text);
-  const title = shortened(opening, 80);
+  const title = clipped(opening, 80);
   const isSaid = prompt.kind !== 'shell' && title === prompt.text.trim();
 
   return [

@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it/browser';
-import { type Code, type Flow, type Item, nestable, type Span } from './pieces.ts';
+import { type Flow, type Item, nestable, paragraph, type Span } from './pieces.ts';
 import { printable } from './text.ts';
 
 const bounds = { characters: 500_000, depth: 40, tableCells: 100_000 };
@@ -44,7 +44,7 @@ function* children(tokens: Iterator<Token>): Generator<Token> {
 }
 
 function readBlocks(tokens: Iterator<Token>, lines: string[]): Flow[] {
-  return Array.from(children(tokens), (token): Flow => {
+  return Array.from(children(tokens), (token): Flow | Flow[] => {
     switch (token.type) {
       case 'paragraph_open':
         return { type: 'paragraph', spans: readSpans(tokens) };
@@ -65,11 +65,14 @@ function readBlocks(tokens: Iterator<Token>, lines: string[]): Flow[] {
       default:
         return codeOf(token);
     }
-  });
+  }).flat();
 }
 
-function codeOf({ content, info }: Token): Code {
-  return { type: 'code', text: content.replace(/\n$/, ''), language: info.trim() || undefined };
+/** A label that says more than a language, such as a path, becomes a caption. */
+function codeOf({ content, info }: Token): Flow[] {
+  const label = info.trim();
+  const caption = /^[\w+#-]*$/.test(label) ? [] : [paragraph({ text: label, code: true })];
+  return [...caption, { type: 'code', text: content.replace(/\n$/, ''), language: label }];
 }
 
 function itemOf(pieces: Flow[]): Item {

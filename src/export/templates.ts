@@ -25,13 +25,14 @@ export function arrangedReply(reply: Piece[], emphasis: Emphasis): Piece[] {
   const leadsWith = reply[0]?.type === 'code' ? 'code' : 'explanation';
   if (leadsWith === emphasis || code.length === 0 || code.length === reply.length) return reply;
 
-  // Where the text runs on around its code, a line marks the place that each block had.
-  const isWoven = code.length > 1 || (reply[0] !== code[0] && reply.at(-1) !== code[0]);
+  // A line marks the place that each block had, as the text around it may point at it.
   const names = new Map<Piece, string>(code.map((piece, index) => [piece, `Code block ${index + 1}`]));
-  const pointer = (piece: Piece) => (isWoven ? [paragraph({ text: `(${names.get(piece)})`, italic: true })] : []);
+  const nameOf = (piece: Piece) =>
+    code.length > 1 ? names.get(piece) : `The code ${emphasis === 'code' ? 'above' : 'below'}`;
+  const pointer = (piece: Piece) => paragraph({ text: `(${nameOf(piece)})`, italic: true });
 
-  const listings = code.flatMap((piece) => (code.length > 1 ? [...pointer(piece), piece] : [piece]));
-  const explanation = reply.flatMap((piece) => (piece.type === 'code' ? pointer(piece) : [piece]));
+  const listings = code.flatMap((piece) => (code.length > 1 ? [pointer(piece), piece] : [piece]));
+  const explanation = reply.map((piece) => (piece.type === 'code' ? pointer(piece) : piece));
   return sections(emphasis, section(3, 'Code', listings), section(3, 'Explanation', explanation));
 }
 

@@ -22,10 +22,6 @@ export function headOf(text: string, length: number): string {
   return text.slice(0, endsInHalf ? length - 1 : length);
 }
 
-export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${headOf(text, length - 1).trimEnd()}…`;
-}
-
 /** Slices of at most `length` units that join to the text, each ending with a line where one ends in its last half. */
 export function slices(text: string, length: number): string[] {
   const result: string[] = [];

@@ -4,10 +4,9 @@ import { outlineOf } from '../export/outline.ts';
 import { type Limit, pack } from '../export/pack.ts';
 import { type Outline, paragraph } from '../export/pieces.ts';
 import { type Selection, spellRanges, wikiMaxOutput } from '../export/selection.ts';
-import { shortened } from '../export/text.ts';
 import { modelName } from '../model/families.ts';
 import type { Session } from '../model/session.ts';
-import { counted } from '../render/words.ts';
+import { clipped, counted } from '../render/words.ts';
 import type { Facts, Identity, Page, Service } from './service.ts';
 
 /** A session, ready to push. */
@@ -46,7 +45,7 @@ export function documentOf(whole: Session, permalink: string, selection: Selecti
 
 export function identityOf({ name, outline }: Document, part: number): Identity {
   const key = `tp-${digestOf(name).slice(0, 12)}${part === 1 ? '' : `-${part}`}`;
-  return { key, part, title: `${shortened(outline.title, 200)}${part === 1 ? '' : `, part ${part}`} [${key}]` };
+  return { key, part, title: `${clipped(outline.title, 200)}${part === 1 ? '' : `, part ${part}`} [${key}]` };
 }
 
 /** Splits between turns, and inside a turn only if it would not fit a page alone. */

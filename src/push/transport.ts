@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import { oneLine, shortened } from '../export/text.ts';
+import { oneLine } from '../export/text.ts';
 import { isObject, parseJson } from '../formats/json-lines.ts';
 import { codeOf, messageOf, UserError } from '../model/errors.ts';
+import { clipped } from '../render/words.ts';
 import { Refusal, Unsettled } from './errors.ts';
 
 export interface Clock {
@@ -52,7 +53,7 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
   let notBefore = 0;
 
   const scrubbed = (text: string) =>
-    shortened(oneLine(secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)), 300);
+    clipped(oneLine(secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)), 300);
 
   async function takeTurn(): Promise<void> {
     const seconds = Math.ceil((notBefore - clock.now()) / 1000);

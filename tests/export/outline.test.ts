@@ -82,6 +82,7 @@ test('with no site address, wikis get the permalink as text', () => {
   const outline = outlineOf(excerptOf(workOf(1, { output: 'x'.repeat(50) }), '/s/kiln-1/', { maxOutput: 20 }));
 
   expect(toRichText(outline)).toContain('on the site (/s/kiln-1/#t1-2)');
+  expect(toMarkdown(outline)).toContain('- **Permalink:** [/s/kiln-1/](/s/kiln-1/)');
   expect(toRichText(outline)).not.toContain('href="/');
 });
 
@@ -91,6 +92,7 @@ test.each([
   ['a relative link and its title', '[kiln](src/kiln.go "Line 3")', ['kiln (src/kiln.go, Line 3)']],
   ['cells past the header', '|a|b|\n|-|-|\n|x|y|extra|', ['extra']],
   ['a table in a list', '- a\n\n  |b|c|\n  |-|-|\n  |d|e|', ['d | e']],
+  ["a fence's path", '```3:9:src/kiln.go\nfire()\n```', ['3:9:src/kiln.go']],
   ['a leading rule', '---\ntitle: x\n---', ['title: x']],
   ['very deep nesting', `${'>'.repeat(500)} core`, ['core']],
 ])('prose keeps %s', (_, markdown, expected) => {

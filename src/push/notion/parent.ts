@@ -1,6 +1,7 @@
 import { richText } from '../../export/notion.ts';
-import { oneLine, shortened } from '../../export/text.ts';
+import { oneLine } from '../../export/text.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
+import { clipped } from '../../render/words.ts';
 import { isRefusal } from '../errors.ts';
 import type { Identity, Page } from '../service.ts';
 import type { Api, Listing, RemotePage } from './api.ts';
@@ -66,10 +67,10 @@ export async function findRow(api: Api, table: Table, { key }: Identity): Promis
 }
 
 // A select's options may hold no comma.
-const option = (value: string) => ({ name: shortened(value.replaceAll(',', ' '), 100) });
+const option = (value: string) => ({ name: clipped(value.replaceAll(',', ' '), 99) });
 
 const spellings = new Map<string, (value: string) => unknown>([
-  ['rich_text', (value) => richText([{ text: shortened(value, 2000) }])],
+  ['rich_text', (value) => richText([{ text: clipped(value, 2000) }])],
   ['select', option],
   ['multi_select', (value) => [option(value)]],
   ['date', (value) => (/^\d{4}-\d\d-\d\dT/.test(value) ? { start: value } : undefined)],
