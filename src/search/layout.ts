@@ -42,13 +42,28 @@ export interface Piece {
   lines: Lines[];
 }
 
-/** A pack's Pagefind id (also its file name), that of its group, its tier, and its first and last documents. */
-export type PackEntry = [id: string, groupId: string, tier: number, first: Position, last: Position];
+export type PackEntry = [
+  /** Pagefind's id for its record, and its file name. */
+  id: string,
+  groupId: string,
+  tier: number,
+  firstDocument: Position,
+  lastDocument: Position,
+  firstLine: number,
+  endLine: number,
+];
+
+/** Gzipped JSON. */
+export interface Catalog {
+  packs: PackEntry[];
+  sieve: [firstKey: string, bytes: number][];
+}
 
 export const catalogName = 'catalog';
 export const packName = (id: string) => `text/${id}`;
+export const sieveName = (number: number) => `sieve/${number}`;
 
-/** One Pagefind index with its packs. Its catalog is a gzipped JSON array of `PackEntry`. */
+/** One Pagefind index with its packs, its sieve and a catalog of both. */
 export interface VolumeEntry {
   folder: string;
   /** The content of Pagefind's entry file, here to save a request a volume. */

@@ -29,7 +29,7 @@ export async function startPagefind(lane: number) {
     idle,
     close: pagefind.close,
 
-    /** Returns the record's number at once. A failure is thrown by the next `idle` or `finish`. */
+    /** Returns the record's number at once. A failure is thrown by the next `idle`. */
     add(tokens: string[], filters: Record<string, string[]>): number {
       // Pagefind drops a record that has no word, so it gets one that no query asks for.
       const added = index.addCustomRecord({ url: String(count), content: tokens.join(' ') || 'qy', language, filters });
@@ -38,8 +38,8 @@ export async function startPagefind(lane: number) {
       return count++;
     },
 
+    /** Call it once idle. */
     async finish(): Promise<PagefindOutput> {
-      await idle();
       return sortOutput(checked(await index.getFiles().finally(pagefind.close)).files);
     },
   };

@@ -1,6 +1,12 @@
 import type { Facet } from '../model/filters.ts';
 import { hump, letter, lower, plain, type Term, unspaced } from './match.ts';
 
+export interface Token {
+  text: string;
+  /** How many words come before it. Each Chinese or Japanese character counts as one. */
+  place: number;
+}
+
 // Pagefind gets tokens of our own making, in a–z and 0–9, which its tokeniser leaves as they are. Each has an end
 // mark, so that a whole word can be asked for, and so that Pagefind finds no shorter word to fall back to.
 const endMark = 'qz';
@@ -8,11 +14,9 @@ const endMark = 'qz';
 /** Longer words are told apart when hits are checked. */
 const longestWord = 16;
 
-const runs = new RegExp(`(${letter}+)|${unspaced}+`, 'gv');
+// A word, or a character with the one after it: so any stretch of Chinese or Japanese is found without a dictionary.
+const words = new RegExp(`(${letter}+)|${unspaced}(?=(${unspaced})?)`, 'gv');
 const humps = new RegExp(hump, 'g');
-
-// Far quicker than `runs`, and never cuts through one.
-const roughWords = /[A-Za-z0-9\x80-\uffff]+/g;
 
 /** Keeps prefixes: the code of a word starts with the code of its start. */
 function encode(text: string): string {
@@ -21,60 +25,23 @@ function encode(text: string): string {
   );
 }
 
-const startToken = (word: string) => encode(word.slice(0, longestWord));
+const startToken = (word: string) => encode(lower(word.slice(0, longestWord)));
 const wholeToken = (word: string) => startToken(word) + endMark;
 
-/** Each character with the one after it: any stretch of Chinese or Japanese is found without a dictionary. */
-function pairsOf(run: string): string[] {
-  return [...run].map((character, index, all) => character + (all[index + 1] ?? ''));
+/** A token for each place in a text where a match may start. */
+export function tokensOf(text: string): Token[] {
+  return [...plain(text).matchAll(words)].flatMap(([start, word = '', next = ''], place) => {
+    const parts = Array.from(word.matchAll(humps), ({ index }) => word.slice(index, index + longestWord));
+    return [start + next, ...parts].map((part) => ({ text: wholeToken(part), place }));
+  });
 }
 
-// Most words have been met a moment before.
-const recentTokens = new Map<string, string[]>();
-const mostRecent = 30_000;
-
-/** The distinct tokens of some texts. */
-export function tokensOf(texts: string[]): Set<string> {
-  if (recentTokens.size > mostRecent) recentTokens.clear();
-  const tokens = new Set<string>();
-
-  for (const rough of new Set(texts.join('\n').match(roughWords))) {
-    // A long match is a view on its text, all of which it would keep in memory. A clone is not.
-    for (const token of recentTokens.get(rough) ?? remember(structuredClone(rough))) tokens.add(token);
-  }
-  return tokens;
-}
-
-function remember(rough: string): string[] {
-  const tokens = Array.from(wordsOf(plain(rough)), (word) => wholeToken(lower(word)));
-  recentTokens.set(rough, tokens);
-  return tokens;
-}
-
-/** What follows each place where a match may start. */
-function* wordsOf(plainText: string): Generator<string> {
-  for (const [run, word] of plainText.matchAll(runs)) {
-    if (word === undefined) {
-      yield* pairsOf(run);
-    } else {
-      yield word;
-      for (const { index } of word.matchAll(humps)) yield word.slice(index, index + longestWord);
-    }
-  }
-}
-
-/** What to ask Pagefind for: any text that holds the terms has a token that starts with each. Likely rarest first. */
-export function tokensWanted(terms: Term[]): string[] {
-  const tokens = terms.flatMap(({ text, quoted }) =>
-    [...text.matchAll(runs)].flatMap(({ 0: run, 1: word, index }) => {
-      if (word !== undefined) return quoted || index + word.length < text.length ? wholeToken(word) : startToken(word);
-
-      const pairs = pairsOf(run).slice(0, -1);
-      return pairs.length > 0 ? pairs.map(wholeToken) : startToken(run);
-    }),
-  );
-
-  return [...new Set(tokens)].sort((a, b) => b.length - a.length);
+/** Any line that holds the term has tokens that start with these, as many words apart. */
+export function tokensWanted({ text, quoted }: Term): Token[] {
+  return [...text.matchAll(words)].map(({ 0: start, 1: word, 2: next = '', index }, place) => {
+    const isWhole = word ? quoted || index + word.length < text.length : next !== '';
+    return { text: (isWhole ? wholeToken : startToken)(start + next), place };
+  });
 }
 
 /** Pagefind's filters for some values of each facet. */

@@ -1,9 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { digestOf, type StoredFile, storeFile } from '../archive/store.ts';
 import { facets, facetValues } from '../model/filters.ts';
-import { catalogName, indexFolder, type PackEntry, packName, type Piece, type Position } from './layout.ts';
+import { type Catalog, catalogName, indexFolder, packName, type Piece, type Position, sieveName } from './layout.ts';
+import { startLexicon } from './lexicon.ts';
 import { startPagefind } from './pagefind.ts';
-import { encodeFacets, tokensOf } from './tokens.ts';
+import { encodeFacets } from './tokens.ts';
 
 export interface Volume {
   folder: string;
@@ -16,6 +17,7 @@ interface NewPack {
   file: StoredFile;
   first: Position;
   last: Position;
+  lines: [number, number];
   tokens: Set<string>;
   filters: Record<string, string[]>;
 }
@@ -23,16 +25,20 @@ interface NewPack {
 /** Pagefind takes about 700 bytes and 5 µs for each token of each record, whatever text it came from. */
 const mostTokens = 400_000;
 
-// A token that many packs of a group have is indexed once, in a record that stands for the whole group. That halves
-// Pagefind's work, and a pack that is named for such a token still has it one time in three at worst.
-const groupSize = 12;
-const sharedFrom = 4;
+/** The sieve keeps a line's number in 23 bits. */
+const mostLines = 4_000_000;
+
+// A token that several packs of a group have is indexed once, in a record that stands for the whole group. That saves
+// two thirds of Pagefind's work, and the sieve tells those packs apart.
+const groupSize = 24;
+const sharedFrom = 2;
 
 export type VolumeWriter = Awaited<ReturnType<typeof startVolume>>;
 
 /** Stores packs, and has Pagefind index each as one record. */
 export async function startVolume(store: string, lane: number) {
   const pagefind = await startPagefind(lane);
+  const lexicon = startLexicon();
   const groups = new Map<number, NewPack[]>();
   const indexed: (Omit<NewPack, 'tokens' | 'filters'> & { tier: number; record: number; groupRecord: number })[] = [];
   let tokenCount = 0;
@@ -58,12 +64,18 @@ export async function startVolume(store: string, lane: number) {
     groups.delete(tier);
   }
 
+  async function storeSieve() {
+    return Array.from(lexicon.sieve(), ({ firstKey, content }, number) => {
+      return { firstKey, file: storeFile(store, sieveName(number), content) };
+    });
+  }
+
   return {
-    isFull: () => tokenCount > mostTokens,
+    isFull: () => tokenCount > mostTokens || lexicon.lineCount() > mostLines,
     close: pagefind.close,
 
     async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<StoredFile> {
-      const pack = newPack(pieces, store);
+      const pack = newPack(pieces, store, lexicon);
       const group = [...(groups.get(tier) ?? []), pack];
 
       groups.set(tier, group);
@@ -73,13 +85,20 @@ export async function startVolume(store: string, lane: number) {
 
     async finish(): Promise<Volume> {
       for (const [tier, group] of groups) await indexGroup(tier, group);
-      const { idOf, entry, index, runtime } = await pagefind.finish();
 
-      const catalog = indexed.map(({ record, groupRecord, tier, first, last }): PackEntry => {
-        return [idOf(record), idOf(groupRecord), tier, first, last];
-      });
+      // The sieve is written while Pagefind sorts its index.
+      await pagefind.idle();
+      const [{ idOf, entry, index, runtime }, sieve] = await Promise.all([pagefind.finish(), storeSieve()]);
+
+      const catalog: Catalog = {
+        packs: indexed.map(({ record, groupRecord, tier, first, last, lines }) => {
+          return [idOf(record), idOf(groupRecord), tier, first, last, ...lines];
+        }),
+        sieve: sieve.map(({ firstKey, file }) => [firstKey, file.size]),
+      };
       const own = inNamedFolder([
         storeFile(store, catalogName, gzipSync(JSON.stringify(catalog))),
+        ...sieve.map(({ file }) => file),
         ...index.map(({ path, content }) => storeFile(store, path, content)),
         ...indexed.map(({ file, record }) => ({ ...file, path: packName(idOf(record)) })),
       ]);
@@ -90,17 +109,21 @@ export async function startVolume(store: string, lane: number) {
   };
 }
 
-function newPack(pieces: [Piece, ...Piece[]], store: string): NewPack {
+function newPack(pieces: [Piece, ...Piece[]], store: string, lexicon: ReturnType<typeof startLexicon>): NewPack {
   const positionOf = ({ card: { id, startedAt } }: Piece) => ({ id, startedAt });
   const values = encodeFacets(
     facets.map((facet) => [facet, [...new Set(pieces.flatMap(({ card }) => facetValues(card, facet)))]]),
   );
 
+  const firstLine = lexicon.lineCount();
+  const tokens = lexicon.read(pieces.flatMap(({ lines }) => lines.map(([, , text]) => text)).join('\n'));
+
   return {
     file: storeFile(store, '', gzipSync(JSON.stringify(pieces), { level: 4 })),
     first: positionOf(pieces[0]),
     last: positionOf(pieces.at(-1) ?? pieces[0]),
-    tokens: tokensOf(pieces.flatMap(({ lines }) => lines.map(([, , text]) => text))),
+    lines: [firstLine, lexicon.lineCount()],
+    tokens,
     filters: Object.fromEntries(values),
   };
 }

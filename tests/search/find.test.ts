@@ -1,6 +1,8 @@
+import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hitsTogether } from '../../src/search/client/hits.ts';
-import { output, reply, session } from './sessions.ts';
+import { occurrences, parseQuery, plain } from '../../src/search/match.ts';
+import { awkwardParts, output, reply, session } from './sessions.ts';
 import { indexOf } from './support.ts';
 
 const filler = (name, count) =>
@@ -105,6 +107,36 @@ describe('searching', () => {
     await find('--no-cloud-sync');
 
     expect(fetched.filter((path) => path.includes('/text/'))).toHaveLength(1);
+  });
+
+  test('fetches little for common words that seldom meet', async () => {
+    const { find, fetched } = await indexOf(sessions);
+
+    expect(await find('"run the of"')).toEqual([]);
+    expect(await find('step deadlock')).toEqual([]);
+    expect(fetched.filter((path) => path.includes('/text/')).length).toBeLessThan(3);
+  });
+
+  test('finds every line that a plain scan finds', async () => {
+    const line = fc.string({ unit: fc.constantFrom(...awkwardParts), minLength: 4, maxLength: 24 });
+    const lines = [...new Set(Array.from(fc.sample(line, 3000), (text) => text.trim()))];
+    const { find } = await indexOf([
+      session(
+        'all',
+        1,
+        lines.map((text) => [text]),
+        { title: '' },
+      ),
+    ]);
+
+    for (const [number, text] of lines.slice(0, 150).entries()) {
+      const query = number % 2 ? `"${text}"` : text.slice(number % 5).toWellFormed();
+      const terms = parseQuery(query);
+      const holdsAll = (other) => terms.every((term) => !occurrences(term, plain(other)).next().done);
+
+      if (terms.length > 0)
+        expect(await find(query)).toEqual(lines.flatMap((other, at) => (holdsAll(other) ? `all#t${at + 1}` : [])));
+    }
   });
 
   test.each([/\.pf_index$/, /\/text\//])('fails rather than find nothing when %s is missing', async (pattern) => {

@@ -3,14 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { excerptOf } from '../../src/search/client/excerpt.ts';
 import { matchRanges, parseQuery } from '../../src/search/match.ts';
 import { tokensOf, tokensWanted } from '../../src/search/tokens.ts';
+import { awkwardParts } from './sessions.ts';
 
 const marked = (text, query) => matchRanges(text, query).map((range) => text.slice(...range));
 
-const pieces = ['get', 'User', 'RW', 'q', 'qz', '42', ' ', ' ', '.', '-', '_', '"', 'é', 'e\u0301', 'İ', 'Σ', 'ﬁ'];
-const awkwardText = fc.string({
-  unit: fc.constantFrom(...pieces, '缓', '存', 'が', 'ー', '한', 'й', 'ก', '𠮷', '😀', '™', 'abcdefghijklm'),
-  maxLength: 14,
-});
+const awkwardText = fc.string({ unit: fc.constantFrom(...awkwardParts), maxLength: 14 });
 
 describe('a query', () => {
   test.each([
@@ -46,8 +43,12 @@ describe('a query', () => {
         const terms = parseQuery(query);
         fc.pre(terms.length === 1 && matchRanges(text, query).length > 0);
 
-        const tokens = [...tokensOf([text])];
-        expect(tokensWanted(terms).filter((wanted) => !tokens.some((token) => token.startsWith(wanted)))).toEqual([]);
+        const tokens = tokensOf(text);
+        const startsAt = (start) =>
+          tokensWanted(terms[0]).every((wanted) =>
+            tokens.some(({ text, place }) => text.startsWith(wanted.text) && place === start + wanted.place),
+          );
+        expect([0, ...tokens.map(({ place }) => place)].some(startsAt)).toBe(true);
       }),
       { numRuns: 2000 },
     );

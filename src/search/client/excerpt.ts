@@ -39,11 +39,14 @@ function densest(ranges: Range[]): number {
   return best.start;
 }
 
-/** Starts after a space where one is near, and never cuts a surrogate pair. */
+/** Cuts at spaces where one is near, and never cuts a surrogate pair. */
 function windowOn(line: string, focus: number): Range {
   const whole = (index: number) => index + Number(/[\udc00-\udfff]/.test(line.charAt(index)));
   const earliest = Math.max(focus - lead, 0);
   const start = earliest === 0 ? 0 : whole(earliest + line.slice(earliest, focus - lead / 2).indexOf(' ') + 1);
 
-  return [start, whole(Math.min(start + length, line.length))];
+  const latest = Math.min(start + length, line.length);
+  const space = latest < line.length ? line.lastIndexOf(' ', latest) : latest;
+
+  return [start, whole(space > latest - lead / 2 ? space : latest)];
 }

@@ -2,7 +2,8 @@ import { type Filters, matchesFilters } from '../../model/filters.ts';
 import { newestFirst } from '../../model/summary.ts';
 import type { Card, Piece, Position, Role } from '../layout.ts';
 import { lower, occurrences, plain, type Term } from '../match.ts';
-import type { Index, Pack } from './reader.ts';
+import type { Index } from './reader.ts';
+import type { Pack } from './volume.ts';
 
 /** A line that was fetched and found to match. */
 export interface Hit {
