@@ -31,6 +31,10 @@ const clockPattern = new RegExp(
 );
 const isAfternoon = new RegExp(afternoon, 'i');
 
+// Nearly every time has this form, and on these days it is valid in any month.
+const usualForm =
+  /^(20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8]))[ T]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(\.\d{3})?Z$/;
+
 /** Milliseconds from midnight UTC. */
 function readClock(text: string): { elapsed: number; hasZone: boolean } | undefined {
   if (text === '') return { elapsed: 0, hasZone: false };
@@ -64,7 +68,10 @@ function monthsAndDays(date: Record<string, string | undefined>): [month: number
  * The result never depends on this machine's locale or zone.
  */
 export function readingsOfTime(spelling: string): Time[] {
+  const [, day, timeOfDay, fraction = '.000'] = usualForm.exec(spelling) ?? [];
+  if (day) return [{ iso: `${day}T${timeOfDay}${fraction}Z`, hasZone: true }];
   if (spelling.length > 100) return [];
+
   const text = spelling.replace(/\s+/g, ' ').trim();
 
   for (const pattern of datePatterns) {

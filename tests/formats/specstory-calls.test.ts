@@ -90,6 +90,12 @@ describe('other providers', () => {
     expect(call.output[0].text).toMatch(/^烏龍/);
   });
 
+  it('takes the folder from `pwd`', () => {
+    expect(readSession(transcript([agent(tool('exec_command', fence('', '/srv/tea'), ' `pwd`'))])).cwd).toBe(
+      '/srv/tea',
+    );
+  });
+
   it('gives each file of a patch its own diff', () => {
     const body = `**Add: \`a\`**\n\n${fence('diff', '+1')}\n\n**Delete: \`b\`**\n\n**Update: \`c\`**\n\n${fence('diff', '- 2')}`;
 

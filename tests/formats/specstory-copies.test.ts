@@ -45,6 +45,11 @@ describe('copies of one id', () => {
     expect(blocksIn(session)).toMatchObject([{ output: [{ text: 'a.txt' }] }]);
   });
 
+  it.each(['a', 'a'.repeat(60)])('publishes only the form of a message that SpecStory redacted', (secret) => {
+    const say = (text) => transcript([user(`the key is ${text} today`, '09:00:00')]);
+    expect(outline(merged(say(secret), say('[REDACTED:key]')))).toEqual(['the key is [REDACTED:key] today']);
+  });
+
   it('keeps different calls of the same second', () => {
     const call = (path) => agent(tool('Read', ` \`${path}\``), '09:00:01');
     expect(outline(merged(transcript([call('apple')]), transcript([call('fig')])))).toEqual([' apple fig']);

@@ -17,7 +17,7 @@ function flushLoose(draft: Draft, side: Side): void {
   const isFirst = side === 'input' && draft.call.input.length === 0 && draft.caption === undefined;
   const isMarkdown = /^(?:Directory: )?\*\*|(?:^|\n)\|.*\|\n\|-/.test(text);
 
-  if (isFirst && !text.includes('\n')) draft.caption = text.trim();
+  if (isFirst && !text.includes('\n')) draft.caption = text.trim().replace(/^\*(Called tool)\*/, '$1');
   else addPart(draft, side, { type: isMarkdown ? 'markdown' : 'plain', text });
 }
 

@@ -7,14 +7,27 @@ function wordsOf(text: string): string[] {
   return text.replace(markup, ' ').match(/[\p{L}\p{N}]{1,100}/gu) ?? [];
 }
 
+const redaction = '[REDACTED:';
+
+function withoutRedactions(text: string): string {
+  return text.includes(redaction) ? text.replace(/\S+/g, (token) => (token.includes(redaction) ? '' : token)) : text;
+}
+
+/** Of two forms of one message, that from which SpecStory took more secrets is published, unless it is unfinished. */
+function isSafer(message: Message, other: Message): boolean {
+  const surplus = (mark: string) => textOf(message).split(mark).length - textOf(other).split(mark).length;
+  return surplus(redaction) > 0 && surplus('```') >= 0;
+}
+
 /** Whether one message says all that another does, which may have been cut off, or written before a call's result. */
 function covers(message: Message, other: Message): boolean {
   const [text, otherText] = [textOf(message), textOf(other)];
   if (text.startsWith(otherText.trimEnd())) return true;
 
-  const [words, wanted] = [wordsOf(text), wordsOf(otherText)];
+  const [words, wanted] = [wordsOf(text), wordsOf(withoutRedactions(otherText))];
   const isCall = other.pieces.some(({ tool }) => tool) || /^\s*Tool use: /.test(otherText);
-  if (!isCall) return wanted.length > 0 && words.join(' ').startsWith(wanted.join(' '));
+  if (!isCall && !otherText.includes(redaction))
+    return wanted.length > 0 && words.join(' ').startsWith(wanted.join(' '));
 
   let found = 0;
   for (const word of words) if (word === wanted[found]) found++;
@@ -65,7 +78,7 @@ export function mergeMessages(known: Message[], copy: Message[]): Message[] {
     }
 
     candidates.splice(candidates.lastIndexOf(slot), 1);
-    if (!same) slot.message = message;
+    if (same ? isSafer(message, slot.message) : !isSafer(slot.message, message)) slot.message = message;
     slot.before = added;
     added = [];
   }
