@@ -1,11 +1,11 @@
-import type { Element, Properties } from 'hast';
+import type { Element } from 'hast';
 import type { Notice } from '../model/session.ts';
 import { renderListing } from './code/frame.ts';
 import { outputListing } from './code/listings.ts';
 import type { Context } from './context.ts';
 import type { IconName } from './icons.ts';
 import { renderMarkdown } from './markdown/index.ts';
-import { h, joined, stack } from './tree.ts';
+import { h, joined, stack, type Attributes } from './tree.ts';
 import { clipped } from './words.ts';
 
 /** A label marked `implied` is left out when the notice's own words fit on its line. */
@@ -19,7 +19,7 @@ const notices: Record<Notice['kind'], { label: string; icon: IconName; implied?:
   status: { label: 'Status', icon: 'info', implied: true },
 };
 
-export function renderNotice({ kind, text }: Notice, own: Properties, context: Context): Element {
+export function renderNotice({ kind, text }: Notice, own: Attributes, context: Context): Element {
   const { label, icon, implied } = notices[kind];
   const properties = { ...own, dataKind: kind };
   const listing = outputListing(text);

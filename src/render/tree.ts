@@ -11,8 +11,11 @@ function collect(content: Content, nodes: ElementContent[]): ElementContent[] {
   return nodes;
 }
 
-export function h(tagName: string, properties: Properties = {}, ...content: Content[]): Element {
-  return { type: 'element', tagName, properties, children: collect(content, []) };
+/** Named as in hast, but with lists such as `className` as the one string that they are written as. */
+export type Attributes = Record<string, string | number | boolean | null | undefined>;
+
+export function h(tagName: string, attributes: Attributes = {}, ...content: Content[]): Element {
+  return { type: 'element', tagName, properties: attributes as Properties, children: collect(content, []) };
 }
 
 /** Puts `separator` between the items that are not left out. */

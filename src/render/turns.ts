@@ -1,4 +1,4 @@
-import type { Element, Properties } from 'hast';
+import type { Element } from 'hast';
 import { modelName } from '../model/families.ts';
 import type { Block, Subagent, Turn } from '../model/session.ts';
 import { blockAnchor, turnAnchor, type PlacedBlock } from '../model/walk.ts';
@@ -10,7 +10,7 @@ import { renderPrompt } from './prompts.ts';
 import { groupSteps, renderRunLine } from './runs.ts';
 import { renderTime } from './time.ts';
 import { renderCall } from './tools/call.ts';
-import { h, joined, stack, type Content } from './tree.ts';
+import { h, joined, stack, type Attributes, type Content } from './tree.ts';
 import { excerpt } from './words.ts';
 
 /** In milliseconds. A prompt that comes later than this after the start shows its date too. */
@@ -39,7 +39,7 @@ function renderSubagent({ name, model, prompt, blocks }: Subagent, context: Cont
 }
 
 function renderBlock(block: Block, context: Context): Content {
-  const own: Properties = { id: idOf(context), dataBlock: block.type };
+  const own: Attributes = { id: idOf(context), dataBlock: block.type };
 
   switch (block.type) {
     case 'text':

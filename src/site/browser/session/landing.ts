@@ -11,6 +11,16 @@ function reveal(element: Element): void {
   if (element.closest('details, [data-block="notice"]')) showOnly('all');
 }
 
+/** On a long page, turns take their true height only once they are near, which can move the target again. */
+async function scrollTo(element: Element, block: ScrollLogicalPosition): Promise<void> {
+  element.scrollIntoView({ block });
+
+  for (let frame = 0; frame < 2 && element.closest('.long'); frame++) {
+    await new Promise(requestAnimationFrame);
+    element.scrollIntoView({ block });
+  }
+}
+
 /** The page of a very long session that holds the anchor, if that is not this one. */
 function otherPageOf(anchor: string): string | undefined {
   const links = [...document.querySelectorAll<HTMLAnchorElement>('.pager.top a')];
@@ -36,7 +46,7 @@ async function land(query: string | null): Promise<void> {
   if (!target) return;
 
   reveal(target);
-  target.scrollIntoView();
+  await scrollTo(target, 'start');
   if (!query) return;
 
   const { markMatches } = await import('./marks.ts');
@@ -45,7 +55,7 @@ async function land(query: string | null): Promise<void> {
   if (!mark) return;
 
   reveal(mark);
-  mark.scrollIntoView({ block: 'center', inline: 'nearest' });
+  await scrollTo(mark, 'center');
 }
 
 export function followLinks(): void {
