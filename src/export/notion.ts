@@ -89,7 +89,7 @@ export function toBlocks(pieces: Piece[], depth = 0): NotionBlock[] {
       case 'heading':
         return textBlocks(`heading_${piece.level}`, piece.spans);
       case 'paragraph':
-        return textBlocks('paragraph', piece.spans);
+        return plainText(piece.spans).trim() ? textBlocks('paragraph', piece.spans) : [];
       case 'code':
         return textBlocks('code', [{ text: piece.text }], { language: languageOf(piece.language).notion });
       case 'quote': {

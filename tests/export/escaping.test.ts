@@ -90,11 +90,11 @@ test('Notion blocks are within the rules, with the same text', async () => {
   );
 });
 
-test('rich text holds only our own tags', () => {
+test('rich text holds only our own tags', async () => {
   const ours =
     /<\/?(h\d|p|ul|ol|li|blockquote|table|tbody|tr|th|td|code|em|strong|s|a|pre|div)>|<[bh]r\/>|<ol start="\d+">|<a href="https?:[^"<>]*">|<pre data-language="[\w+#-]+">|<div data-node-type="expand" data-title="[^"<>]*">/g;
 
-  fc.assert(
+  await fc.assert(
     fc.property(outlines, (outline) => {
       expect(toRichText(outline).replace(ours, '')).not.toMatch(/[<>]/);
     }),

@@ -42,6 +42,14 @@ test.each([
   expect(actions(await wiki.push(workOf(4)))).toEqual(['update']);
 });
 
+test('an empty line left by a click is no edit', async () => {
+  const wiki = await destination('notionPage');
+  await wiki.push(workOf(2));
+  wiki.pages()[0].edit('');
+
+  expect(actions(await wiki.push(workOf(3)))).toEqual(['update']);
+});
+
 test('a row fills the columns that the database has, and its key column finds it after a rename', async () => {
   const columns = { Project: 'select', Started: 'date', Permalink: 'url', Threadpress: 'rich_text', Author: 'people' };
   const wiki = await destination('notionDatabase', { columns });

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { batchesOf, type NotionBlock } from '../../export/notion.ts';
+import { batchesOf, contentOf, type NotionBlock } from '../../export/notion.ts';
 import { conflict } from '../errors.ts';
 import type { Change, ExistingPage, Page } from '../service.ts';
 import { type Api, append, childrenOf, type RemoteBlock, type RemotePage, titleOf, withChildren } from './api.ts';
@@ -33,8 +33,7 @@ export async function inspect(
 ): Promise<ExistingPage<NotionBlock>> {
   const { id, url } = remote;
 
-  // Pages below this one, ours or anyone's, are not its content.
-  const all = (await childrenOf(api, id)).filter(({ block }) => !block.type.startsWith('child_'));
+  const all = (await childrenOf(api, id)).filter(isContent);
   const marker = all.find(({ block }) => isMarker(block, key));
   const [record] = marker ? await childrenOf(api, marker.id) : [];
   const ledger = readLedger(record?.block);
@@ -96,7 +95,7 @@ export async function inspect(
       entries: runs.flatMap((run) => run.entries.map((entry) => ({ ...entry, pending: run.fate === fate }))),
     });
 
-    async function run(): Promise<void> {
+    async function write(): Promise<void> {
       const markerId = ledger && marker ? marker.id : await append(api, id, [markerBlock(during('add'))]);
       const recordId = ledger ? record?.id : (await childrenOf(api, markerId))[0]?.id;
       const note = (state: Ledger) => api('patch', `blocks/${recordId}`, { code: ledgerContent(state) });
@@ -115,7 +114,7 @@ export async function inspect(
       await note(final);
     }
 
-    return { run, requests: 2 + Number(isRenamed) + batches.length + Math.sign(doomed.length) + doomed.length };
+    return { run: write, requests: 2 + Number(isRenamed) + batches.length + Math.sign(doomed.length) + doomed.length };
   }
 
   async function planRemoval(): Promise<Change> {
@@ -124,6 +123,12 @@ export async function inspect(
   }
 
   return { id, url, marker: ledger, planUpdate, planRemoval };
+}
+
+/** Not so the pages below this one, nor the empty line that a mere click at the end of a page leaves behind. */
+function isContent({ block, hasChildren }: RemoteBlock): boolean {
+  if (block.type === 'paragraph') return hasChildren || contentOf(block).rich_text?.length !== 0;
+  return !block.type.startsWith('child_');
 }
 
 function compare(present: Present[], wanted: Wanted[]): Run[] {

@@ -197,7 +197,7 @@ export async function startNotion({ clock = Date, blockLimit = Infinity, columns
 
   const contentOf = (node) => live(node).filter((child) => child.type !== 'child_page');
   const tree = (node) => ({ type: node.type, [node.type]: { ...node.content, children: contentOf(node).map(tree) } });
-  const words = (text) => [{ text: { content: text } }];
+  const words = (text) => (text ? [{ text: { content: text } }] : []);
 
   /** A page as a person sees it, with what a person can do to it. */
   const handleOf = (node) => ({
@@ -220,7 +220,7 @@ export async function startNotion({ clock = Date, blockLimit = Infinity, columns
       [...nodes.values()].filter((node) => node.type === 'child_page' && node.parent && !isTrashed(node)).map(handleOf),
 
     addStranger(title, text) {
-      const children = ['', text].map((line) => ({ type: 'paragraph', paragraph: { rich_text: words(line) } }));
+      const children = ['Agenda', text].map((line) => ({ type: 'paragraph', paragraph: { rich_text: words(line) } }));
       add('child_page', { properties: { title: { title: words(title) } }, children }, root);
     },
   });
