@@ -102,7 +102,9 @@ function sourcesIn(path) {
 const privateText =
   /(?<=[/\\-](?:Users|home)(?:[/-]|\\+))[^/\\\s]+|\b(?:Users|home)(?=[/\\])|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+/g;
 
-/** Leaves out home folders, addresses, and whatever stands where the page shows a redaction. */
+const privateKey = /-----BEGIN [A-Z ]*PRIVATE KEY-----.{0,8000}?-----END [A-Z ]*PRIVATE KEY-----/gs;
+
+/** Leaves out private keys, home folders, addresses, and whatever stands where the page shows a redaction. */
 function publicWords(text, { beforeRedactions }) {
   let rest = stripVTControlCharacters(text).replaceAll('\0', '');
 
@@ -113,7 +115,7 @@ function publicWords(text, { beforeRedactions }) {
     );
   }
 
-  return [...new Set(wordsOf(rest.replace(privateText, ' ')))];
+  return [...new Set(wordsOf(rest.replace(privateKey, ' ').replace(privateText, ' ')))];
 }
 
 function compare(source, page) {
