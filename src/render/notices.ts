@@ -30,7 +30,7 @@ export function renderNotice({ kind, text }: Notice, own: Attributes, context: C
   }
 
   const isSummary = kind === 'compaction';
-  const preview = !isSummary && h('span', { className: 'subject' }, clipped(words, 120));
+  const preview = !isSummary && h('span', { className: 'subject' }, clipped(words.split('\n', 1)[0] ?? '', 120));
   const body = isSummary
     ? h('div', { className: 'prose' }, renderMarkdown(text, context))
     : renderListing(listing, context);

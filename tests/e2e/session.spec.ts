@@ -53,7 +53,7 @@ test('the link, the resume command and code can be copied, a long body in full',
   await expectCopied(page).toBe(everyView.turns[1].blocks[0].output[0].text);
 
   await press(page, 'Copy link');
-  await expectCopied(page).toBe(`${site.url}s/views/#t2-1`);
+  await expectCopied(page).toBe(`${site.url}s/views/`);
 
   await press(page, 'Copy resume command');
   await expectCopied(page).toBe('claude --resume views');

@@ -65,7 +65,7 @@ test('a subject too long for its line is whole in the fold', async () => {
 
 test("a subagent's work is nested under its call, with anchors of its own", async () => {
   const subagent = { type: 'subagent', prompt: 'Look around', blocks: [shell('ls', 'a'), reply('Found it')] };
-  const html = await htmlOf(tool('task', { subagent }), reply('After'));
+  const html = await htmlOf(tool('task', { subagent, output: [plain('Found it')] }), reply('After'));
 
   expect(html.match(/(?<= id=")[^"]+/g)).toEqual(['t1', 't1-1', 't1-1-1', 't1-1-2', 't1-2']);
   expect(html).toMatch(/Found it<\/p><\/div>\s*<\/div><\/div><\/details>/);

@@ -46,6 +46,8 @@ function renderChips(session: Session, { list, repositoryUrl }: HeadingOptions):
         return chip(commit.slice(0, 7), 'commit', commitLink, { title: value, rel: 'noreferrer' });
       }
 
+      if (facet === 'model' && value === session.provider) return null;
+
       const href = list && `${list}?${new URLSearchParams({ [facet]: value })}`;
       const dataProvider = facet === 'provider' ? providerOf(value).key : undefined;
       const title = facet === 'model' ? session.models.join(', ') : undefined;

@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../model/session.ts';
+import type { ToolCall, ToolPart } from '../../model/session.ts';
 import { partText } from '../../model/walk.ts';
 import type { Context } from '../context.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
@@ -24,8 +24,12 @@ function renderAbout(call: ToolCall, shown: string[], isAlone: boolean): Content
 /** What a call's fold holds. `work` is its subagent's, which stands between what was asked and what came back. */
 export function renderCall(call: ToolCall, context: Context, work: () => Content): Content {
   const { line, shown } = renderToolLine(call, context);
-  const parts = (side: 'input' | 'output') => call[side].map((part) => renderPart(part, call, context));
-  const body = [...parts('input'), work(), ...parts('output')];
+  const render = (part: ToolPart) => renderPart(part, call, context);
+
+  // What a subagent hands back is usually its last reply over again.
+  const last = call.subagent?.blocks.at(-1);
+  const isRepeat = (part: ToolPart) => last?.type === 'text' && partText(part).trim() === last.text.trim();
+  const body = [...call.input.map(render), work(), ...call.output.filter((part) => !isRepeat(part)).map(render)];
 
   return stack(line, h('div', { className: 'panel' }, stack(renderAbout(call, shown, !body.some(Boolean)), body)));
 }

@@ -71,7 +71,7 @@ export function renderToolLine(call: ToolCall, { session }: Context): { line: Co
       [
         h('b', {}, label),
         subject && h(isWords ? 'span' : 'code', { className: isPath ? 'subject path' : 'subject' }, subject),
-        renderFailure(call.outcome) ?? (result && h('span', { className: 'result' }, result)),
+        renderFailure(call.outcome) ?? (result && result !== subject && h('span', { className: 'result' }, result)),
       ],
       ' ',
     ),

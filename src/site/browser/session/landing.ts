@@ -12,7 +12,7 @@ function reveal(element: Element): void {
 }
 
 /** On a long page, turns take their true height only once they are near, which can move the target again. */
-async function scrollTo(element: Element, block: ScrollLogicalPosition): Promise<void> {
+async function bringIntoView(element: Element, block: ScrollLogicalPosition): Promise<void> {
   element.scrollIntoView({ block });
 
   for (let frame = 0; frame < 2 && element.closest('.long'); frame++) {
@@ -46,7 +46,7 @@ async function land(query: string | null): Promise<void> {
   if (!target) return;
 
   reveal(target);
-  await scrollTo(target, 'start');
+  await bringIntoView(target, 'start');
   if (!query) return;
 
   const { markMatches } = await import('./marks.ts');
@@ -55,7 +55,7 @@ async function land(query: string | null): Promise<void> {
   if (!mark) return;
 
   reveal(mark);
-  await scrollTo(mark, 'center');
+  await bringIntoView(mark, 'center');
 }
 
 export function followLinks(): void {

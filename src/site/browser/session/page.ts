@@ -30,7 +30,7 @@ document.addEventListener('click', ({ target }) => {
   if (view) showOnly(view);
   if (key) shortcuts[key]?.();
   if (copyText) void copy(button, copyText);
-  if (copyLink) void copy(button, new URL(copyLink + location.hash, location.href).href);
+  if (copyLink) void copy(button, new URL(copyLink, location.href).href);
 });
 
 followLinks();
