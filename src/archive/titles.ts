@@ -42,16 +42,17 @@ function replies({ turns }: Session): string[] {
   return turns.flatMap(({ blocks }) => blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])));
 }
 
-/** Markdown's opening as one line of words. Code counts only where there is nothing else. */
+/** Markdown's opening as one line of words. Code and tables count only where there is nothing else. */
 function plainLine(markdown: string): string {
   const opening = withoutLeadingElements(markdown).slice(0, openingLength);
-  const prose = opening.replace(/^ *(`{3,}|~{3,}).*\n[^]*?(^ *\1 *$|$(?![^]))/gm, '');
+  const prose = opening.replace(/^ *(`{3,}|~{3,}).*\n[^]*?(^ *\1 *$|$(?![^]))/gm, '').replace(/^ *\|.*/gm, '');
   if (!prose.trim()) return oneLine(opening.replace(/^ *(`{3,}|~{3,}).*$/gm, ''));
 
   return oneLine(
     prose
       .replace(/^ *([-=_*|:] ?){3,}$/gm, '')
       .replace(/^ *#{1,6} +(.*[\p{L}\p{N}])$(?=\s+\S)/gmu, '$1:')
+      .replace(/<kbd>([^<]*)<\/kbd>/g, '$1')
       .replace(/^ *(#{1,6}|>|[-*+]|\d+\.) +/gm, '')
       .replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, '$1')
       .replace(
