@@ -1,7 +1,8 @@
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
 import { clean } from './clean.ts';
-import { mapStrings } from './strings.ts';
+import { createScrubber, type Rules, compileRules } from './scrubber.ts';
+import { mapStrings, type Place } from './strings.ts';
 
 /** What was removed and where. It never holds the value. */
 export interface Finding {
@@ -16,25 +17,31 @@ export interface Redactor {
   text(text: string): string;
 }
 
-export function createRedactor(options: Options['redact']): Redactor {
-  const rules: [string, RegExp][] = [
-    ['token', /\b(?:sk-|gh[pousr]_|xox[a-z]-|AKIA|AIza)[\w-]{16,}/g],
-    ...options.patterns.map(({ source, flags }): [string, RegExp] => ['custom', new RegExp(source, `${flags}g`)]),
-  ];
+type MapStrings<Whole> = (whole: Whole, visit: (text: string, place: Place) => string) => Whole;
 
-  function redact(text: string, found: (kind: string) => void): string {
-    for (const [kind, pattern] of rules) text = text.replace(pattern, () => (found(kind), `[REDACTED:${kind}]`));
-    return text.replace(/\/(?:Users|home)\/[\w.-]+/g, '~');
-  }
+/** Two passes, as a value may stand bare before the line that shows it to be a secret. */
+function redact<Whole>(whole: Whole, map: MapStrings<Whole>, rules: Rules): { redacted: Whole; findings: Finding[] } {
+  const findings = new Map<string, Finding>();
+
+  const scrubber = createScrubber(rules, (kind, { anchor }) => {
+    const key = `${anchor} ${kind}`;
+    findings.set(key, { kind, anchor, count: (findings.get(key)?.count ?? 0) + 1 });
+  });
+
+  const scrubbed = map(whole, (text, place) => scrubber.scrub(clean(text, place.keepColours), place));
+  const scrubAgain = scrubber.secondPass();
+
+  return { redacted: scrubAgain ? map(scrubbed, scrubAgain) : scrubbed, findings: [...findings.values()] };
+}
+
+export function createRedactor(options: Options['redact']): Redactor {
+  const rules = compileRules(options);
 
   return {
-    text: (text) => redact(clean(text, false), () => {}),
-    session(original) {
-      const findings: Finding[] = [];
-      const session = mapStrings(original, (text, { anchor, keepColours = false }) =>
-        redact(clean(text, keepColours), (kind) => findings.push({ kind, anchor, count: 1 })),
-      );
-      return { session, findings };
+    session(session) {
+      const { redacted, findings } = redact(session, mapStrings, rules);
+      return { session: redacted, findings };
     },
+    text: (text) => redact(text, (only, visit) => visit(only, { anchor: null }), rules).redacted,
   };
 }

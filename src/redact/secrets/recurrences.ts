@@ -1,0 +1,52 @@
+import { matchAt } from '../patterns.ts';
+import { spanAt, type Finder, type Span } from '../spans.ts';
+import { readsAsWords } from './values.ts';
+
+const shortest = 6;
+const longest = 200;
+
+/** Removing every `postgres` because it was once a password would ruin the text, and give the password away. */
+function isDistinctive(value: string): boolean {
+  if (value.length < shortest || value.length > longest || /^\d{0,11}$|\s/.test(value)) return false;
+  return !readsAsWords(value) || (value.length >= 12 && /\d/.test(value)) || value.length >= 24;
+}
+
+const isLetterOrDigit = (character: string) => /[A-Za-z\d]/.test(character);
+
+/** Finds secrets again where nothing around them says what they are. Undefined if none is distinctive enough. */
+export function recurrenceFinder(secrets: Span[]): Finder | undefined {
+  const kinds = new Map(secrets.filter(({ value }) => isDistinctive(value)).map(({ value, kind }) => [value, kind]));
+  if (kinds.size === 0) return undefined;
+
+  const values = [...kinds.keys()];
+  const byOpening = Map.groupBy(values, (value) => value.slice(0, shortest));
+  const lengths = new Map([...byOpening].map(([opening, group]) => [opening, new Set(group.map(({ length }) => length))]));
+
+  // A class of characters for each place, where a list of the values would slow down with their number.
+  const classes = Array.from({ length: shortest }, (_, place) => {
+    const codes = new Set(values.map((value) => value.charCodeAt(place)));
+    return `[${[...codes].map((code) => `\\u${code.toString(16).padStart(4, '0')}`).join('')}]`;
+  });
+  const opening = new RegExp(classes.join(''), 'g');
+
+  return (text) => {
+    const spans: Span[] = [];
+
+    for (let match, position = 0; (match = matchAt(opening, text, position)); ) {
+      const start = match.index;
+      position = start + 1;
+
+      for (const length of lengths.get(match[0]) ?? []) {
+        const value = text.slice(start, start + length);
+        const kind = kinds.get(value);
+        const isInsideWord = isLetterOrDigit(text.charAt(start - 1)) || isLetterOrDigit(text.charAt(start + length));
+        if (!kind || (isInsideWord && length < 12)) continue;
+
+        spans.push(spanAt(start, value, kind));
+        position = Math.max(position, start + value.length);
+      }
+    }
+
+    return spans;
+  };
+}

@@ -1,0 +1,90 @@
+import { endOf, matchAt, matches } from '../patterns.ts';
+import { spanAt, spanEnding, type Span } from '../spans.ts';
+
+// Credentials that are known by their shape alone. A prefix that could end an ordinary word has `\b` before it.
+const shapes: Record<string, RegExp> = {
+  'anthropic-key': /sk-ant-[a-z]{2,8}\d\d-[\w-]{16,}|\bsk-ant-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20,}/,
+  'openai-key': /sk-(?:proj|svcacct|admin)-(?=[a-z-]{0,20}[A-Z\d])[\w-]{20,}|sk-[A-Za-z\d]{48,}/,
+  'api-key': /\bsk[-_](?!live_|test_)(?:[a-z\d]{1,8}[-_]){0,2}[A-Za-z\d]{20}[\w-]*/,
+  'github-token': /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/,
+  'gitlab-token': /gl(?:pat|dt|rt|ptt|cbt|oas|soat|ft|imt|agent)-[\w-]{20,}(?:\.\w\w\.\w{9})?|GR1348941[\w-]{20,}/,
+  'slack-token': /xox[abcdeoprs]-\d[A-Za-z\d%+/-]{9,}|xapp-\d-[A-Za-z\d-]{10,}/,
+  'stripe-key': /[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d+/=]{24,}/,
+  'npm-token': /npm_[A-Za-z\d]{30,}/,
+  'pypi-token': /pypi-Ag[\w-]{30,}/,
+  'rubygems-key': /rubygems_[a-f\d]{48}/,
+  'docker-token': /dckr_[po]at_[\w-]{20,}/,
+  'hugging-face-token': /hf_[A-Za-z\d]{30,}/,
+  'google-key': /AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{20,}|\b1\/\/0[\w-]{40,}/,
+  'aws-key': /A[KS]IA[A-Z\d]{16}(?![A-Z\d])|\bABSK[A-Za-z\d+/=]{100,}|IQoJb3JpZ2lu[A-Za-z\d+/=]{40,}/,
+  'azure-key': /\b[\w~.]{3}[78]Q~[\w~.-]{31,34}/,
+  'alibaba-key': /\bLTAI[A-Za-z\d]{12,20}\b/,
+  'digitalocean-token': /do[opr]_v1_[a-f\d]{64}/,
+  'atlassian-token': /AT[AC]TT3[\w=-]{20,}|\bATBB[A-Za-z\d]{28,}/,
+  'notion-token': /ntn_[A-Za-z\d]{36,}|secret_[A-Za-z\d]{43}(?![A-Za-z\d])/,
+  'linear-key': /lin_(?:api|oauth)_[A-Za-z\d]{32,}/,
+  'figma-token': /figd_[\w-]{32,}/,
+  'airtable-token': /\bpat[A-Za-z\d]{14}\.[a-f\d]{64}/,
+  'sendgrid-key': /SG\.[\w-]{16,32}\.[\w-]{16,}/,
+  'twilio-key': /\bSK[a-f\d]{32}\b/,
+  'mail-key': /\bkey-[a-f\d]{32}\b|xkeysib-[\w-]{64,}|\bre_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|\b[a-f\d]{32}-us\d\d?\b/,
+  'telegram-token': /:AA[\w-]{32,34}(?![\w-])(?<=\d{8}:[\w-]{34,36})/,
+  'discord-token': /\b[MNO][\w-]{23,27}\.[\w-]{6}\.(?=[a-zA-Z_-]{0,26}\d)[\w-]{27,}/,
+  'shopify-token': /shp(?:at|ca|pa|ss)_[a-fA-F\d]{32}/,
+  'square-token': /sq0(?:atp|csp)-[\w-]{22,}/,
+  'groq-key': /gsk_[A-Za-z\d]{40,}/,
+  'xai-key': /xai-[A-Za-z\d]{40,}/,
+  'perplexity-key': /pplx-[A-Za-z\d]{40,}/,
+  'replicate-token': /\br8_[A-Za-z\d]{36,}/,
+  'nvidia-key': /nvapi-[\w-]{40,}/,
+  'langsmith-key': /lsv2_(?:pt|sk)_\w{32,}/,
+  'pinecone-key': /pcsk_\w{40,}/,
+  'tavily-key': /tvly-[\w-]{28,}/,
+  'supabase-key': /sbp_[a-f\d]{40}|sb_secret_[\w-]{20,}/,
+  'planetscale-token': /pscale_(?:tkn|pw|oauth)_[\w-]{32,}/,
+  'databricks-token': /\bdapi[a-f\d]{32}/,
+  'netlify-token': /\bnfp_[A-Za-z\d]{32,}/,
+  'fly-token': /\bfm[12][ar]?_[\w+/=]{80,}/,
+  'heroku-key': /HRKU-[\w-]{32,}/,
+  'tailscale-key': /tskey-[a-z]{3,8}-[\w-]{20,}/,
+  'vault-token': /\bhv[sbr]\.[\w-]{24,}/,
+  'doppler-token': /\bdp\.(?:pt|st|sa|ct)\.[\w.-]{40,}/,
+  'pulumi-token': /\bpul-[a-f\d]{40}/,
+  'grafana-token': /glsa_\w{32,}|glc_[A-Za-z\d+/=]{32,}/,
+  'sentry-token': /sntry[su]_[\w+/=]{40,}/,
+  'new-relic-key': /NRAK-[A-Z\d]{27}/,
+  'postman-key': /PMAK-[a-f\d-]{50,}/,
+  'sonar-token': /\bsq[apu]_[a-f\d]{40}/,
+  'private-key': /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
+  // Its later parts are optional so that a long first part is read once; a match with none is passed over below.
+  jwt: /eyJ[\w-]{8,}(?:\.\.?[\w-]{3,}){0,4}/,
+};
+
+export const tokenKinds = Object.keys(shapes);
+
+// The engine keeps a stack entry for each step of `{20,}` and overflows on megabytes; `{20}` and then `*` needs none.
+const sources = Object.values(shapes).map(({ source }) => source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*'));
+const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
+
+/** Every shape holds twenty such characters in a row. Finding those first is far quicker than trying each shape. */
+const longWord = /(?<![\w.~:%+/=-])[\w.~:%+/=-]{20}[\w.~:%+/=-]*/g;
+
+/** AWS's secret has no shape of its own, but it is usually written just after its key's id. */
+const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(?![A-Za-z\d+/])/y;
+
+export function findTokens(text: string): Span[] {
+  const spans: Span[] = [];
+
+  for (const word of matches(longWord, text)) {
+    for (const match of matches(token, word[0])) {
+      const kind = tokenKinds[match.indexOf(match[0], 1) - 1] ?? 'token';
+      if (kind === 'jwt' && !match[0].includes('.')) continue;
+      spans.push(spanAt(word.index + match.index, match[0], kind));
+
+      const after = kind === 'aws-key' && matchAt(awsSecret, text, word.index + endOf(match));
+      if (after && after[1]) spans.push(spanEnding(after, after[1], kind));
+    }
+  }
+
+  return spans;
+}

@@ -1,0 +1,67 @@
+import { anyOf, wordSet } from '../patterns.ts';
+import { wordsOf, type SecretName } from './names.ts';
+
+const reference = anyOf([
+  /^\$(?:[{(]|[A-Za-z_][A-Za-z_:.]*\d?$|[A-Z_][A-Z\d_]*$|\d$)|[$#]\{|\{\{|\$\(/,
+  /^%(?:\w+%|\(\w+\)s|[a-z])$|^@[\w.]+@$|^[:@][a-z_]+$|^__\w+__$/,
+  /^<[^>]*>?$|^\{[\w.[\]'"() -]*\}?$|^\[[A-Za-z_ -]*\]?$|^\([a-z ]*\)?$/,
+  /^(?:process\.env|import\.meta|os\.environ|env[(.:]|op:\/\/|vault:|arn:aws:)/,
+]);
+
+const placeholder = anyOf(
+  [
+    /^[^\p{L}\d]*$|^.$|^(?:\w{1,10}[-_]){0,3}(?:x{3,}[-_]?){1,12}$|\*{3}|•{3}|(?:\.{3}|…)$|^.{0,12}(?:\.{3}|…).{0,6}$/u,
+    /^(?:[a-z]{1,8}[-_]){0,3}your[-_ a-z]|[-_ ]here$|^(?:insert|replace|paste|enter|put)[-_ ]|^(?:todo|tbd|n\/a)$/,
+    /^(?:\W{0,3})(?:placeholder|redacted|masked|hidden)(?![a-z\d:])|^(?:你的|您的)/,
+    // A mark, whoever made it, with nothing of substance after it.
+    /^\[REDACTED(?::[\w-]{1,60})?\]?\W*$/,
+  ],
+  'iu',
+);
+
+const notValues = wordSet(`
+  true false null nil none undefined yes no on off empty unset set required optional missing invalid unknown
+  string str number int integer bool boolean bytes text any object include omit same-origin inherit auto read write
+`);
+
+/** It stands for a secret, or for the lack of one. */
+export function isPlaceholder(value: string): boolean {
+  return reference.test(value) || placeholder.test(value) || notValues.has(value.toLowerCase());
+}
+
+/** A file, or an address with nothing secret in it. Finders of their own see to credentials in URLs. */
+const location = /^(?:[a-z]{2,10}:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|\/[a-zU][a-z.-]*(?:\/|$))|\.(?:pem|key|json|txt|p12)$/;
+
+const hashOrUuid = /^(?:[a-f\d-]{32,}|sha\d+[-:].*)$/i;
+
+/** Made of words, as names and labels are: `user_settings_v2`, `AccessDenied`. */
+export function readsAsWords(value: string): boolean {
+  return value.split(/[-_.:/ ]/).every((piece) => {
+    if (/^(?:[a-z]?\d{0,4}|utf8|base64|sha\d+|oauth2)$/i.test(piece)) return true;
+    if (!/^\p{L}+$/u.test(piece)) return false;
+
+    const words = wordsOf(piece);
+    return words.every((word) => word.length < 16) && (words.length < 4 || piece.length / words.length > 3);
+  });
+}
+
+export function looksRandom(value: string): boolean {
+  return /^[\w+/=.~-]{20,}$/.test(value) && /\d[A-Za-z]+\d/.test(value) && /[a-z][A-Z]/.test(value) && !readsAsWords(value);
+}
+
+/** A label or a message, as in `password: 'Password is too short'`. */
+function isSentence(value: string): boolean {
+  return /\s/.test(value) && (/^\s|\s$|^[A-Z][a-z]* .*[a-z]|[.:?]$/.test(value) || /pass|secret|token|key/i.test(value));
+}
+
+/** Whether a value that is known to be a literal, and not code, is a secret under this name. */
+export function isSecretValue(value: string, name: string, { kind, certainty }: SecretName): boolean {
+  const head = value.slice(0, 500);
+  if (isPlaceholder(head) || location.test(head)) return false;
+  if (certainty === 'possible') return looksRandom(head) && !hashOrUuid.test(head);
+  if (certainty === 'likely') return /^[!-~]{6,}$/.test(head) && /[A-Za-z]|\d{12}/.test(head) && !readsAsWords(head);
+
+  const onlyNamesItself = !/\d/.test(head) && wordsOf(head).join('') === wordsOf(name).join('');
+  const isCount = kind !== 'password' && /^[\d.,_]{1,7}$/.test(head);
+  return !onlyNamesItself && !isCount && !isSentence(head);
+}
