@@ -9,7 +9,7 @@ export interface Entry extends Filterable, Pick<Summary, 'id' | 'title' | 'outco
   seconds: number;
 }
 
-type Labels = Omit<Filterable, 'startedAt'>;
+type Labels = [Entry['project'], Entry['author'], Entry['provider'], Entry['models'], Entry['branch'], Entry['tags']];
 
 type Row = [
   id: string,
@@ -51,7 +51,8 @@ export function packEntries(entries: Entry[]): PackedEntries {
   const labels: Labels[] = [];
 
   const rows = entries.map((entry): Row => {
-    const { id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown, ...own } = entry;
+    const { id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown } = entry;
+    const own: Labels = [entry.project, entry.author, entry.provider, entry.models, entry.branch, entry.tags];
     const key = JSON.stringify(own);
     const number = numbers.get(key) ?? labels.push(own) - 1;
     const flags = (trivial ? flagBits.trivial : 0) | (zoneUnknown ? flagBits.zoneUnknown : 0);
@@ -65,10 +66,14 @@ export function packEntries(entries: Entry[]): PackedEntries {
 
 export function unpackEntries({ labels, rows }: PackedEntries): Entry[] {
   return rows.map(([id, title, outcome, startedAt, number, prompts, toolCalls, seconds, flags]) => {
+    const [project, author, provider, models, branch, tags] = labels[number] as Labels;
     const trivial = (flags & flagBits.trivial) > 0;
     const zoneUnknown = (flags & flagBits.zoneUnknown) > 0;
-    const own = labels[number] as Labels;
 
-    return { id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown, ...own };
+    // prettier-ignore
+    return {
+      id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown,
+      project, author, provider, models, branch, tags,
+    };
   });
 }

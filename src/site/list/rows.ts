@@ -30,6 +30,7 @@ export function sessionRow(entry: Entry, href: string): Markup {
     cell('row-project', project),
     cell('row-author', author),
     dateOf(entry),
+    ' ',
     cell('row-size', size.filter(Boolean).join(' · ')),
   ];
 
