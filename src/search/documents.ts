@@ -23,6 +23,8 @@ export interface WriteUp {
 /** In characters. A reader fetches about this much text to check one hit. */
 export const pieceSize = 40_000;
 
+const overlap = 1000;
+
 export function sessionDocument(archive: Pick<Archive, 'load'>, summary: Summary): Document {
   const { id, title, startedAt, zoneUnknown, project, author, provider, models, branch, tags } = summary;
   const path = sessionPath('', id);
@@ -70,8 +72,7 @@ export function piecesOf({ card, read }: Document): SizedPiece[] {
     const tier = tierOf[role];
     let lines: Lines | undefined;
 
-    for (const untrimmed of text.split('\n')) {
-      const line = untrimmed.trim();
+    for (const line of linesOf(text)) {
       if (!line || seen.has(line)) continue;
       // A title is often the first prompt, which is still to be found as one.
       if (role !== 'title') seen.add(line);
@@ -89,6 +90,18 @@ export function piecesOf({ card, read }: Document): SizedPiece[] {
   }
 
   return pieces;
+}
+
+/** A line that no piece could hold becomes several, which overlap so that a match across a cut is still whole in one. */
+function* linesOf(text: string): Generator<string> {
+  for (const line of text.split('\n')) {
+    yield line.slice(0, pieceSize).trim();
+
+    for (let end = pieceSize; end < line.length; end += pieceSize - overlap) {
+      const window = line.slice(end - overlap, end - overlap + pieceSize);
+      yield window.replace(/^\w{1,100}/, '').trim();
+    }
+  }
 }
 
 /** Everything that pieces say, line by line. */

@@ -45,7 +45,8 @@ export interface Piece {
 export type PackEntry = [
   /** Pagefind's id for its record, and its file name. */
   id: string,
-  groupId: string,
+  /** That of its group's record. Null where Pagefind has the pack's filter values but not its words. */
+  groupId: string | null,
   tier: number,
   firstDocument: Position,
   lastDocument: Position,

@@ -15,6 +15,9 @@ const spellingsAndLineEnds = /[A-Za-z0-9\x80-\uffff]+|\n/g;
 
 const chunkSize = 32_000;
 
+// A line's number is kept in 23 bits, and each key takes some 500 bytes of memory.
+const limits = { lines: 4_000_000, keys: 400_000 };
+
 /** Cuts a volume's text into tokens, each spelling only once, and fills its sieve on the way. */
 export function startLexicon() {
   const spellings = new Map<string, Spelling>();
@@ -38,6 +41,7 @@ export function startLexicon() {
 
   return {
     lineCount: () => line,
+    isFull: () => line > limits.lines || rows.size > limits.keys,
 
     /** Numbers the text's lines after those read before, and returns its distinct tokens. */
     read(text: string): Set<string> {

@@ -13,8 +13,8 @@ export interface Term {
 export const unspaced = String.raw`[[\p{L}\p{N}\p{M}]&&[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]]`;
 export const letter = String.raw`[[\p{L}\p{N}\p{M}]--${unspaced}]`;
 
-/** Where a word starts inside a name such as `getUser` or `RWMutex`. */
-export const hump = '(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])';
+/** Where a word starts inside a name such as `RWMutex` or `userID`. Base64 has few such places. */
+export const hump = '(?<=[A-Za-z0-9])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[A-Z])';
 
 const wordEdge = new RegExp(`(?<!${letter})|(?!${letter})`, 'vy');
 const humpEdge = new RegExp(hump, 'y');

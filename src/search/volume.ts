@@ -18,15 +18,16 @@ interface NewPack {
   first: Position;
   last: Position;
   lines: [number, number];
-  tokens: Set<string>;
+  /** Null where Pagefind is not given them. */
+  tokens: Set<string> | null;
   filters: Record<string, string[]>;
 }
 
-/** Pagefind takes about 700 bytes and 5 µs for each token of each record, whatever text it came from. */
-const mostTokens = 400_000;
+/** Pagefind takes about 700 bytes and 5 µs for each token of each record, and three times that for a new one. */
+const mostLoad = 400_000;
 
-/** The sieve keeps a line's number in 23 bits. */
-const mostLines = 4_000_000;
+/** A pack with more tokens, as of Base64 or Chinese, is left to the sieve. Prose and code have one or two thousand. */
+const mostTokensInPack = 3000;
 
 // A token that several packs of a group have is indexed once, in a record that stands for the whole group. That saves
 // two thirds of Pagefind's work, and the sieve tells those packs apart.
@@ -40,17 +41,23 @@ export async function startVolume(store: string, lane: number) {
   const pagefind = await startPagefind(lane);
   const lexicon = startLexicon();
   const groups = new Map<number, NewPack[]>();
-  const indexed: (Omit<NewPack, 'tokens' | 'filters'> & { tier: number; record: number; groupRecord: number })[] = [];
+  const indexed: (Omit<NewPack, 'tokens' | 'filters'> & {
+    tier: number;
+    record: number;
+    groupRecord: number | null;
+  })[] = [];
+  const vocabulary = new Set<string>();
   let tokenCount = 0;
 
   function addRecord(tokens: string[], filters: NewPack['filters'] = {}): number {
+    for (const token of tokens) vocabulary.add(token);
     tokenCount += tokens.length;
     return pagefind.add(tokens, filters);
   }
 
   async function indexGroup(tier: number, group: NewPack[]) {
     const counts = new Map<string, number>();
-    for (const { tokens } of group) for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+    for (const { tokens } of group) for (const token of tokens ?? []) counts.set(token, (counts.get(token) ?? 0) + 1);
     const isShared = (token: string) => (counts.get(token) ?? 0) >= sharedFrom;
 
     // Pagefind takes in one group while the next is prepared.
@@ -58,8 +65,8 @@ export async function startVolume(store: string, lane: number) {
     const groupRecord = addRecord([...counts.keys()].filter(isShared));
 
     for (const { tokens, filters, ...pack } of group) {
-      const own = [...tokens].filter((token) => !isShared(token));
-      indexed.push({ ...pack, tier, groupRecord, record: addRecord(own, filters) });
+      const own = [...(tokens ?? [])].filter((token) => !isShared(token));
+      indexed.push({ ...pack, tier, groupRecord: tokens && groupRecord, record: addRecord(own, filters) });
     }
     groups.delete(tier);
   }
@@ -71,7 +78,7 @@ export async function startVolume(store: string, lane: number) {
   }
 
   return {
-    isFull: () => tokenCount > mostTokens || lexicon.lineCount() > mostLines,
+    isFull: () => tokenCount + 2 * vocabulary.size > mostLoad || lexicon.isFull(),
     close: pagefind.close,
 
     async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<StoredFile> {
@@ -92,7 +99,7 @@ export async function startVolume(store: string, lane: number) {
 
       const catalog: Catalog = {
         packs: indexed.map(({ record, groupRecord, tier, first, last, lines }) => {
-          return [idOf(record), idOf(groupRecord), tier, first, last, ...lines];
+          return [idOf(record), groupRecord === null ? null : idOf(groupRecord), tier, first, last, ...lines];
         }),
         sieve: sieve.map(({ firstKey, file }) => [firstKey, file.size]),
       };
@@ -123,7 +130,7 @@ function newPack(pieces: [Piece, ...Piece[]], store: string, lexicon: ReturnType
     first: positionOf(pieces[0]),
     last: positionOf(pieces.at(-1) ?? pieces[0]),
     lines: [firstLine, lexicon.lineCount()],
-    tokens,
+    tokens: tokens.size > mostTokensInPack ? null : tokens,
     filters: Object.fromEntries(values),
   };
 }

@@ -146,6 +146,15 @@ describe('searching', () => {
     await expect(find('deadlock')).rejects.toThrow('missing');
   });
 
+  test('finds a phrase anywhere on a very long line', async () => {
+    const words = Array.from({ length: 20_000 }, (_, number) => `w${number}`);
+    const { find } = await indexOf([session('long', 1, [[words.join(' ')]])]);
+
+    for (let start = 0; start < words.length; start += 45) {
+      expect(await find(`"${words.slice(start, start + 50).join(' ')}"`)).toEqual(['long#t1']);
+    }
+  });
+
   test('works on a site with no text', async () => {
     expect(await (await indexOf([])).find('anything')).toEqual([]);
   });

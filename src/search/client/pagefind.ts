@@ -20,7 +20,7 @@ export interface SiteFiles {
 }
 
 /** The ids of the records that have a token starting with `token`, or any token if it is null, and pass the filters. */
-export type Lookup = (token: string | null, filters?: object) => Promise<string[]>;
+export type Lookup = (token: string | null, filters?: object) => Promise<Set<string>>;
 
 /** Loads Pagefind once, and returns what opens a volume with it. */
 export async function loadPagefind(site: SiteFiles, folder: string): Promise<(volume: VolumeEntry) => Promise<Lookup>> {
@@ -52,7 +52,7 @@ export async function loadPagefind(site: SiteFiles, folder: string): Promise<(vo
 
       // Pagefind takes a part of the index that failed to load for one with no match.
       if (failures.length > 0) throw failures[0];
-      return results.map(({ id }) => id);
+      return new Set(results.map(({ id }) => id));
     };
   };
 }

@@ -35,17 +35,18 @@ async function narrow(volume: Volume, lookup: Lookup, terms: Term[], filters: Fi
     ({ first, last }) => (!since || (first.startedAt ?? '') >= since) && (!before || (last.startedAt ?? '') < before),
   );
 
-  async function keepOnly(...query: Parameters<Lookup>) {
-    const found = new Set(packs.length > 0 ? await lookup(...query) : []);
-    packs = packs.filter(({ ids }) => ids.some((id) => found.has(id)));
-  }
-
   const wanted = encodeFacets(facets.map((facet) => [facet, filters[facet] ?? []]));
-  if (wanted.length > 0) await keepOnly(null, Object.fromEntries(wanted.map(([name, any]) => [name, { any }])));
+  if (wanted.length > 0) {
+    const passing = await lookup(null, Object.fromEntries(wanted.map(([name, any]) => [name, { any }])));
+    packs = packs.filter(({ id }) => passing.has(id));
+  }
 
   // The longest token is likely the rarest. A single letter would load much of the index to rule out nothing.
   const [longest] = terms.flatMap(tokensWanted).sort((a, b) => b.text.length - a.text.length);
-  if (longest && longest.text.length > 1) await keepOnly(longest.text);
+  if (longest && longest.text.length > 1 && packs.length > 0) {
+    const found = await lookup(longest.text);
+    packs = packs.filter(({ id, groupId }) => groupId === null || found.has(id) || found.has(groupId));
+  }
 
   return sift(volume, packs, terms);
 }

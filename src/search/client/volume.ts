@@ -11,8 +11,8 @@ import { decodeRows, keyOf, type Row } from '../sieve.ts';
 import type { SiteFiles } from './pagefind.ts';
 
 export interface Pack {
-  /** Of the Pagefind records that stand for it. */
-  ids: string[];
+  id: string;
+  groupId: string | null;
   tier: number;
   first: Position;
   last: Position;
@@ -43,7 +43,7 @@ export async function openVolume(site: SiteFiles, { folder, hidden }: VolumeEntr
       const pieces: Piece[] = await (await unzip(packName(id))).json();
       return pieces.filter(({ card }) => !hiddenIds.has(card.id));
     });
-    return { ids: [id, groupId], tier, first, last, lines, read };
+    return { id, groupId, tier, first, last, lines, read };
   });
 
   const chunks = catalog.sieve.map(([firstKey, bytes], number) => {
