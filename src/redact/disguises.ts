@@ -2,7 +2,7 @@ import { colourCode } from '../model/colours.ts';
 import { anyOf, endOf, matchAt, matches } from './patterns.ts';
 import type { Finder, Span } from './spans.ts';
 
-const invisible = anyOf([colourCode, /[\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/], 'g');
+const invisible = anyOf([colourCode, /[\0-\x08\x0e-\x1a\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/], 'g');
 
 const writtenColour = /(?:\\(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[0-9;]*m/;
 const escape = anyOf(
@@ -78,7 +78,7 @@ export function throughEscapes(find: Finder, depth = deepestEncoding): Finder {
   return (text) => {
     const spans = find(text);
 
-    for (let match, end = 0; (match = matchAt(escape, text, end)); ) {
+    for (let match, end = 0; (match = matchAt(escape, text, end));) {
       const start = text.lastIndexOf('\n', match.index) + 1;
       const lineEnd = text.indexOf('\n', match.index);
       end = lineEnd === -1 ? text.length : lineEnd;

@@ -7,7 +7,9 @@ const address =
 
 const inUrl = /:\/\/[^\s/]*$|\bs(?:sh|ftp) (?:-\S+ (?:\S+ )?){0,4}$/;
 
-const roles = wordSet('git hg svn root ubuntu ec2-user support info help security sales contact hello abuse postmaster');
+const roles = wordSet(
+  'git hg svn root ubuntu ec2-user support info help security sales contact hello abuse postmaster',
+);
 const standIns = wordSet('user test you your name email your.email your-email someone admin foo me example username');
 
 const notDomains = wordSet(`

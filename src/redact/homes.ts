@@ -7,7 +7,7 @@ const letters = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{N}\p{M}_.@~-]|%(?!2[0-9A-Fa-
 const space = String.raw`(?: |%20|\\ )`;
 const separator = String.raw`(?=[\\/]|%2[Ff]|%5[Cc])`;
 
-const folder = /(?:[Uu]sers|USERS|home|root)(?<=[\\/FfCc-][A-Za-z]{4,5})(?![A-Za-z])/g;
+const folder = /(?:[Uu]sers|USERS|home|root)(?![A-Za-z])/g;
 
 const lookingBack = (source: string) => new RegExp(`(?<=(${source}))`, 'y');
 const drive = lookingBack(
@@ -17,7 +17,8 @@ const mount = String.raw`/System/Volumes/Data|/var|/usr|/export|\\{2,4}wsl[$.a-z
 const top = lookingBack(`(?:${mount})?${slash}`);
 
 /** A path starts after anything but a piece of another path or a host; and after `\n`, `-I`, a diff's `a` and such. */
-const pathStart = /(?<![\w.~<})\]*-])|(?<=\\[nrt]|%[0-9A-F]{2}|\s-[A-Za-z]|(?:^|\s)[ab]|(?:^|\n)-|@fs|\/\/file|\.\.|\[[\d;]{1,12}m|:-)/y;
+const pathStart =
+  /(?<![\w.~<})\]*-])|(?<=\\[nrt]|%[0-9A-F]{2}|\s-[A-Za-z]|(?:^|\s)[ab]|(?:^|\n)-|@fs|\/\/file|\.\.|\[[\d;]{1,12}m|:-)/y;
 
 const userName = new RegExp(`${slash}{1,2}(${letters})`, 'uy');
 const moreWords = new RegExp(
@@ -32,14 +33,14 @@ const notPeople = wordSet(`
 `);
 
 const dashed = (name: string) => name.replace(/[^A-Za-z\d]/g, '-');
-const dashedStart = /(?<=(?<![\w-])((?:[A-Za-z]-|-mnt-[a-z])?-))/y;
+const dashedStart = /(?<=(?<![\w-])((?:[A-Za-z]-|-mnt-[a-z])?-|(?<=projects[\\/])))/y;
 const dashedName = /-([A-Za-z\d]{1,64})(?:-[A-Za-z\d]{1,64}){0,3}/y;
 
-/** Claude Code names a project's folder after its path, with a dash for each mark: `-Users-name-shop`. */
+/** Agents name a project's folder after its path, with dashes: `-Users-name-shop`. */
 function dashedHome(text: string, match: RegExpExecArray, known: Set<string>): Span | undefined {
   const lead = matchAt(dashedStart, text, match.index)?.[1];
   const rest = matchAt(dashedName, text, endOf(match));
-  if (!lead || !rest?.[1] || match[0] === 'root') return undefined;
+  if (lead === undefined || !rest?.[1] || match[0] === 'root') return undefined;
 
   const words = rest[0].slice(1).split('-');
   const start = match.index - lead.length;
@@ -57,7 +58,8 @@ function home(text: string, match: RegExpExecArray, known: Set<string>): Span | 
   const start = match.index - lead.length;
   const startsPath = onDrive !== undefined || matchAt(pathStart, text, start) !== null;
   if (match[0] === 'root') {
-    const isHome = startsPath && lead.length <= 2 && lead.endsWith('/') && !/^[\w-]|^\.\w/.test(text.substr(endOf(match), 2));
+    const isHome =
+      startsPath && lead.length <= 2 && lead.endsWith('/') && !/^[\w-]|^\.\w/.test(text.substr(endOf(match), 2));
     return isHome && text[start - 1] !== '/' ? spanAt(start, `${lead}root`, homeKind) : undefined;
   }
 
@@ -66,7 +68,8 @@ function home(text: string, match: RegExpExecArray, known: Set<string>): Span | 
 
   const more = onDrive ? (matchAt(moreWords, text, endOf(user))?.[0] ?? '') : '';
   const name = dashed(user[1] + more);
-  const isRoute = !onDrive && (/^(?:users|USERS)$/.test(match[0]) || /^\d{1,5}$|\.(?:html?|php|[jt]sx?|vue)$/.test(user[1]));
+  const isRoute =
+    !onDrive && (/^(?:users|USERS)$/.test(match[0]) || /^\d{1,5}$|\.(?:html?|php|[jt]sx?|vue)$/.test(user[1]));
   if (!known.has(name) && (isRoute || !startsPath)) return undefined;
 
   known.add(name);
@@ -78,5 +81,7 @@ export function homeFinder(): Finder {
   const known = new Set<string>();
 
   return (text) =>
-    matches(folder, text).flatMap((match) => (text[match.index - 1] === '-' ? dashedHome : home)(text, match, known) ?? []);
+    matches(folder, text).flatMap(
+      (match) => (text[endOf(match)] === '-' ? dashedHome : home)(text, match, known) ?? [],
+    );
 }

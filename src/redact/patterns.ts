@@ -18,7 +18,7 @@ export function matches(pattern: RegExp, text: string): RegExpExecArray[] {
   const found = [];
 
   pattern.lastIndex = 0;
-  for (let match; (match = pattern.exec(text)); ) found.push(match);
+  for (let match; (match = pattern.exec(text));) found.push(match);
   return found;
 }
 

@@ -22,7 +22,9 @@ export interface Rules {
 const finders = [findPrivateKeys, findTokens, findInRequests, findInCommands, findAssignments, findEmails];
 
 /** Kinds that only their surroundings give away, and that are therefore looked for again. */
-const contextKinds = 'password secret token api-key aws-key credentials url-password cookie signature webhook'.split(' ');
+const contextKinds = 'password secret token api-key aws-key credentials url-password cookie signature webhook'.split(
+  ' ',
+);
 
 /** Only these exact marks are safe from further redaction, so nothing can hide inside a made-up one. */
 const ownMark = new RegExp(`\\[REDACTED:(?:${[...tokenKinds, ...contextKinds, 'email', 'custom'].join('|')})\\]`, 'g');
@@ -33,7 +35,8 @@ const mostRounds = 8;
 export function compileRules({ patterns, allow }: Options['redact']): Rules {
   const custom = patterns.map(({ source, flags }): Finder => {
     const pattern = new RegExp(source, `${flags}g`);
-    return (text) => [...text.matchAll(pattern)].flatMap((match) => (match[0] ? spanAt(match.index, match[0], 'custom') : []));
+    return (text) =>
+      [...text.matchAll(pattern)].flatMap((match) => (match[0] ? spanAt(match.index, match[0], 'custom') : []));
   });
 
   const all = [...finders, ...custom];
@@ -60,7 +63,8 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
     const unwanted = found.filter(({ value }) => !rules.isAllowed(value));
     const spans = spansOutside(mergeSpans(unwanted), ownMark, text);
 
-    for (const span of unwanted) if (contextKinds.includes(span.kind) && !span.value.includes('[REDACTED')) secrets.push(span);
+    for (const span of unwanted)
+      if (contextKinds.includes(span.kind) && !span.value.includes('[REDACTED')) secrets.push(span);
     for (const { kind, continued } of spans) if (kind !== homeKind && !continued) report(kind, place);
     return replaceSpans(text, spans);
   }
@@ -69,9 +73,11 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
     const { name } = place;
     const find = name ? ignoringInvisible((value) => joined(findAll(value), findInField(name, value))) : findInText;
 
-    for (let round = 0, before; round < mostRounds && text !== before; round++) {
-      before = text;
-      text = remove(text, find(text), place);
+    for (let round = 0; round < mostRounds; round++) {
+      const before = text;
+      const found = find(text);
+      text = remove(text, found, place);
+      if (text === before || found.every(({ kind }) => kind === homeKind)) break;
     }
 
     return text;

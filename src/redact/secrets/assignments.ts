@@ -1,6 +1,6 @@
 import { anyOf, endOf, matchAt, sequence, wordSet } from '../patterns.ts';
 import { spanAt, type Span } from '../spans.ts';
-import { literalAt, type Literal } from './literals.ts';
+import { literalAt, literalHeadAt, type Literal } from './literals.ts';
 import { isShouted, secretName, secretWord, wordsOf, type SecretName } from './names.ts';
 import { isPlaceholder, isSecretValue, looksRandom, readsAsWords } from './values.ts';
 
@@ -26,8 +26,10 @@ const link = anyOf(
 const nameEnd = sequence([secretWord, /[\w.-]{0,60}/], 'gi');
 const nameStart = /(?<=([\w.-]{0,100}))/y;
 
-const variableWords = wordSet('value val input data pw pwd pass key token secret password hash hashed arg result new await');
-const typeName = /^[A-Z][A-Za-z]*(?:Str|String|Type|Key|Token|Secret|Field|Schema|Password|Error)$|^[&*][A-Za-z]/;
+const variableWords = wordSet(
+  'value val input data pw pwd pass key token secret password hash hashed arg result new await',
+);
+const typeName = /^[A-Z][A-Za-z]*(?:Str|String|Type|Key|Token|Secret|Field|Schema|Password|Error)$|^[&*!][A-Za-z]+$/;
 const expression = /^[!&*(]{0,2}[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[\w$]+){0,20}[!?]?(?:\(|\[|<[A-Za-z]|\{$)|^[[{(/]/;
 const identifierPath = /^!?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*){1,20}[!?]?$/;
 const lineEnd = /["'`]?[ \t]{0,80}(?:$|\n|#|\\[nr])/y;
@@ -52,6 +54,8 @@ function settingValue(bare: string, { name, before, sign }: Assignment): string 
 
 /** An unquoted value elsewhere may be YAML or INI, but is more often code or prose. Those give `''`. */
 function looseValue(text: string, { start, value: bare }: Literal, { name, before, sign }: Assignment): string {
+  // A test runner's verdict, not a password.
+  if (name === 'PASS') return '';
   if (looksRandom(bare)) return bare;
 
   const value = bare.replace(/[,;&][\w-]{1,40}[=:].*|[,;.:)\]}]{1,8}$|(?<=^\*\*.{1,99})\*\*$/, '');
@@ -64,7 +68,8 @@ function looseValue(text: string, { start, value: bare }: Literal, { name, befor
   const endsLine = value === bare && matchAt(lineEnd, text, start + value.length);
   const isSetting = sign === '=' && !/[(,] ?$/.test(before) && !/^[,)]/.test(bare.slice(value.length));
   const words = wordsOf(value);
-  const isVariable = variableWords.has(words.at(-1) ?? '') && (words.length === 1 || sign.includes('=') || /[a-z][A-Z]/.test(value));
+  const isVariable =
+    variableWords.has(words.at(-1) ?? '') && (words.length === 1 || sign.includes('=') || /[a-z][A-Z]/.test(value));
 
   return (endsLine || isSetting) && (!isVariable || (isShouted(name) && sign.includes(':'))) ? value : '';
 }
@@ -72,7 +77,8 @@ function looseValue(text: string, { start, value: bare }: Literal, { name, befor
 /** A value after a mere space: an option's, a Dockerfile's or SQL's, or else a word in a sentence. */
 function spacedValue({ value, quoted }: Literal, { name, before, sign, secret }: Assignment): string {
   const isSyntax = name.startsWith('--') || /(?:ENV|setenv|setx|define|login \S+) $/.test(before);
-  if (isSyntax && !sign.trim()) return quoted || !/^[-|&>]|^(?:flag|option|and|or|to|is|for|in)$/.test(value) ? value : '';
+  if (isSyntax && !sign.trim())
+    return quoted || !/^[-|&>]|^(?:flag|option|and|or|to|is|for|in)$/.test(value) ? value : '';
   if (quoted && name === 'PASSWORD') return value;
 
   const word = quoted ? value : value.replace(/[,;.:)]{1,4}$/, '');
@@ -99,14 +105,14 @@ function valueOf(text: string, found: RegExpExecArray, literal: Literal, assignm
 export function findAssignments(text: string): Span[] {
   const spans: Span[] = [];
 
-  for (let match, position = 0; (match = matchAt(nameEnd, text, position)); ) {
+  for (let match, position = 0; (match = matchAt(nameEnd, text, position));) {
     position = endOf(match);
     const found = matchAt(link, text, position);
     if (!found) continue;
 
     const name = (matchAt(nameStart, text, match.index)?.[1] ?? '') + match[0];
     const secret = secretName(name);
-    const literal = secret && literalAt(text, endOf(found));
+    const literal = secret && literalHeadAt(text, endOf(found));
     if (!secret || !literal) continue;
 
     const start = position - name.length;
@@ -117,8 +123,9 @@ export function findAssignments(text: string): Span[] {
     const value = valueOf(text, found, literal, assignment);
     if (!value || !isSecretValue(value, name, secret)) continue;
 
-    spans.push(spanAt(literal.start, value, secret.kind));
-    position = literal.start + value.length;
+    const whole = value === literal.value ? (literalAt(text, endOf(found))?.value ?? value) : value;
+    spans.push(spanAt(literal.start, whole, secret.kind));
+    position = literal.start + whole.length;
   }
 
   return spans;

@@ -1,4 +1,4 @@
-import { anyOf, endOf, matches, sequence } from '../patterns.ts';
+import { anyOf, endOf, matchAt, matches, sequence } from '../patterns.ts';
 import { spanAt, type Span } from '../spans.ts';
 import { literalAt } from './literals.ts';
 import { isPlaceholder } from './values.ts';
@@ -14,7 +14,11 @@ interface Option {
 
 // Short options, whose meaning depends on the program. Long ones such as `--password` are known by their names.
 const options: Option[] = [
-  { program: /curl/, flag: / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])/g, lead: /^[^:]*:(?=.)|^(?=[\w-]{20,200}:$)/ },
+  {
+    program: /curl/,
+    flag: / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])/g,
+    lead: /^[^:]*:(?=.)|^(?=[\w-]{20,200}:$)/,
+  },
   { program: /curl/, flag: / (?:-b|--cookie) /g, lead: /^[\w.-]+=/, kind: 'cookie' },
   { program: /mysql[a-z]{0,6}|mariadb/, flag: / -p(?! )/g },
   { program: /sshpass/, flag: /(?<=sshpass) -p ?/g },
@@ -28,20 +32,26 @@ const options: Option[] = [
   { program: /ConvertTo-SecureString/, flag: /(?<=SecureString) (?:-String )?(?=["'])/g },
 ];
 
+const anyOption = / -[-A-Za-z]|SecureString/;
 const anyProgram = anyOf(options.map(({ program }) => program));
 
 // A command runs to the end of its line, and over lines that end in a backslash.
 const restOfCommand = /(?:\.exe)?(?= )[^\n]*(?:(?<=\\)\n[^\n]*){0,100}/;
-const commands = options.map((option) => ({ ...option, command: sequence([/\b/, option.program, restOfCommand], 'g') }));
+const commands = options.map((option) => ({
+  ...option,
+  command: sequence([/\b/, option.program, restOfCommand], 'g'),
+}));
 
 export function findInCommands(text: string): Span[] {
-  if (!anyProgram.test(text)) return [];
+  if (!anyOption.test(text) || !anyProgram.test(text)) return [];
   const spans: Span[] = [];
 
   for (const { command, flag, lead = /^(?!-)/, kind = 'password' } of commands) {
     for (const line of matches(command, text)) {
-      for (const option of matches(flag, line[0])) {
+      for (let option, position = 0; (option = matchAt(flag, line[0], position));) {
         const literal = literalAt(line[0], endOf(option));
+        position = literal ? literal.start + literal.value.length : endOf(option);
+
         const skipped = literal && lead.exec(literal.value)?.[0].length;
         if (!literal || skipped === undefined) continue;
 

@@ -35,7 +35,7 @@ interface Line {
 }
 
 function* linesAfter(text: string, position: number): Generator<Line> {
-  for (let start = text.indexOf('\n', position) + 1; start > 0; ) {
+  for (let start = text.indexOf('\n', position) + 1; start > 0;) {
     const next = text.indexOf('\n', start) + 1;
     yield { start, text: text.slice(start, next ? next - 1 : undefined) };
     start = next;
@@ -43,7 +43,7 @@ function* linesAfter(text: string, position: number): Generator<Line> {
 }
 
 function* linesBefore(text: string, position: number, limit: number): Generator<Line> {
-  for (let end = text.lastIndexOf('\n', position); end > limit; ) {
+  for (let end = text.lastIndexOf('\n', position); end > limit;) {
     const start = text.lastIndexOf('\n', end - 1) + 1;
     yield { start, text: text.slice(start, end) };
     end = start - 1;
@@ -131,7 +131,7 @@ function keyAt(text: string, match: RegExpExecArray, limit: number): Span[] {
 export function findPrivateKeys(text: string): Span[] {
   const spans: Span[] = [];
 
-  for (let match, position = 0; (match = matchAt(landmark, text, position)); ) {
+  for (let match, position = 0; (match = matchAt(landmark, text, position));) {
     const pieces = keyAt(text, match, position);
     pieces.forEach((piece, index) => spans.push({ ...piece, continued: index > 0 }));
     position = pieces.at(-1)?.end ?? endOf(match);

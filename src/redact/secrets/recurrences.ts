@@ -20,7 +20,9 @@ export function recurrenceFinder(secrets: Span[]): Finder | undefined {
 
   const values = [...kinds.keys()];
   const byOpening = Map.groupBy(values, (value) => value.slice(0, shortest));
-  const lengths = new Map([...byOpening].map(([opening, group]) => [opening, new Set(group.map(({ length }) => length))]));
+  const lengths = new Map(
+    [...byOpening].map(([opening, group]) => [opening, new Set(group.map(({ length }) => length))]),
+  );
 
   // A class of characters for each place, where a list of the values would slow down with their number.
   const classes = Array.from({ length: shortest }, (_, place) => {
@@ -32,7 +34,7 @@ export function recurrenceFinder(secrets: Span[]): Finder | undefined {
   return (text) => {
     const spans: Span[] = [];
 
-    for (let match, position = 0; (match = matchAt(opening, text, position)); ) {
+    for (let match, position = 0; (match = matchAt(opening, text, position));) {
       const start = match.index;
       position = start + 1;
 

@@ -15,7 +15,8 @@ const rules: Rule[] = [
   {
     kind: 'url-password',
     // Digits and then a path are a port. A password may hold `@`, and so runs to the last one before the host.
-    pattern: /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?#,]|\$?\{)((?:[^\s"'<>`@/]|\/(?!\/)){0,200}?(?:@[^\s"'<>`@/]{0,60}){0,3})(?=@[\w[${])/g,
+    pattern:
+      /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?#,]|\$?\{)((?:[^\s"'<>`@/]|\/(?!\/)){0,200}?(?:@[^\s"'<>`@/]{0,60}){0,3})(?=@[\w[${])/g,
   },
   {
     kind: 'url-password',
@@ -25,7 +26,8 @@ const rules: Rule[] = [
   { kind: 'url-password', pattern: /(?<=\w):([^\s:"'`]{1,100})(?=@tcp\()/g },
   {
     kind: 'credentials',
-    pattern: /authorization["'`\]]{0,2} ?[:=,]>? {0,8}["'`]?(?:bearer|basic|token|bot|apikey|key|ssws|negotiate|ntlm) +([\w.~+/=:|-]*[\w=/+-])/gi,
+    pattern:
+      /authorization["'`\]]{0,2} ?[:=,]>? {0,8}["'`]?(?:bearer|basic|token|bot|apikey|key|ssws|negotiate|ntlm) +([\w.~+/=:|-]*[\w=/+-])/gi,
     accepts: (value) => !/^(?:\w*token|jwt|key|header|auth\w*|credentials|base64)$/i.test(value),
   },
   {
@@ -60,7 +62,7 @@ const cookieAttributes = wordSet('path domain expires max-age samesite priority'
 function findCookies(text: string): Span[] {
   const spans: Span[] = [];
 
-  for (let header, position = 0; (header = matchAt(cookieHeader, text, position)); ) {
+  for (let header, position = 0; (header = matchAt(cookieHeader, text, position));) {
     position = endOf(header);
 
     for (let pair; (pair = matchAt(cookie, text, position)); position = endOf(pair)) {

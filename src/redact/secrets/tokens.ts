@@ -66,8 +66,32 @@ export const tokenKinds = Object.keys(shapes);
 const sources = Object.values(shapes).map(({ source }) => source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*'));
 const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 
-/** Every shape holds twenty such characters in a row. Finding those first is far quicker than trying each shape. */
-const longWord = /(?<![\w.~:%+/=-])[\w.~:%+/=-]{20}[\w.~:%+/=-]*/g;
+const shortestToken = 20;
+const isTokenCharacter = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.~:%+/=-]/.test(String.fromCharCode(code)));
+
+/** The unbroken runs that are long enough to hold a token. Reading each backwards lets most characters go unread. */
+function longWords(text: string): { start: number; word: string }[] {
+  const words = [];
+  const belongs = (position: number) => isTokenCharacter[Math.min(text.charCodeAt(position), 127)] === 1;
+
+  for (let start = 0; start + shortestToken <= text.length;) {
+    let end = start + shortestToken;
+    let position = end - 1;
+    while (position >= start && belongs(position)) position--;
+
+    if (position < start) {
+      while (end < text.length && belongs(end)) end++;
+      words.push({ start, word: text.slice(start, end) });
+      position = end;
+    }
+    start = position + 1;
+  }
+
+  return words;
+}
+
+/** Most long words are paths and dotted names, in pieces too short for any token. */
+const isPlainPath = /^(?:[A-Za-z]{0,15}[./:]){1,40}[A-Za-z]{0,15}$/;
 
 /** AWS's secret has no shape of its own, but it is usually written just after its key's id. */
 const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(?![A-Za-z\d+/])/y;
@@ -75,13 +99,15 @@ const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(
 export function findTokens(text: string): Span[] {
   const spans: Span[] = [];
 
-  for (const word of matches(longWord, text)) {
-    for (const match of matches(token, word[0])) {
+  for (const { start, word } of longWords(text)) {
+    if (isPlainPath.test(word)) continue;
+
+    for (const match of matches(token, word)) {
       const kind = tokenKinds[match.indexOf(match[0], 1) - 1] ?? 'token';
       if (kind === 'jwt' && !match[0].includes('.')) continue;
-      spans.push(spanAt(word.index + match.index, match[0], kind));
+      spans.push(spanAt(start + match.index, match[0], kind));
 
-      const after = kind === 'aws-key' && matchAt(awsSecret, text, word.index + endOf(match));
+      const after = kind === 'aws-key' && matchAt(awsSecret, text, start + endOf(match));
       if (after && after[1]) spans.push(spanEnding(after, after[1], kind));
     }
   }

@@ -5,6 +5,8 @@ const reference = anyOf([
   /^\$(?:[{(]|[A-Za-z_][A-Za-z_:.]*\d?$|[A-Z_][A-Z\d_]*$|\d$)|[$#]\{|\{\{|\$\(/,
   /^%(?:\w+%|\(\w+\)s|[a-z])$|^@[\w.]+@$|^[:@][a-z_]+$|^__\w+__$/,
   /^<[^>]*>?$|^\{[\w.[\]'"() -]*\}?$|^\[[A-Za-z_ -]*\]?$|^\([a-z ]*\)?$/,
+  // A call, or the name of a variable that holds the secret.
+  /^[A-Za-z.]+\(\)$|^[A-Z]+_(?:[A-Z]+_){0,3}(?:API_KEY|TOKEN|URL)(?:_[A-Z]+)?$/,
   /^(?:process\.env|import\.meta|os\.environ|env[(.:]|op:\/\/|vault:|arn:aws:)/,
 ]);
 
@@ -36,7 +38,7 @@ const hashOrUuid = /^(?:[a-f\d-]{32,}|sha\d+[-:].*)$/i;
 
 /** Made of words, as names and labels are: `user_settings_v2`, `AccessDenied`. */
 export function readsAsWords(value: string): boolean {
-  return value.split(/[-_.:/ ]/).every((piece) => {
+  return value.split(/[-_.:/() ]/).every((piece) => {
     if (/^(?:[a-z]?\d{0,4}|utf8|base64|sha\d+|oauth2)$/i.test(piece)) return true;
     if (!/^\p{L}+$/u.test(piece)) return false;
 
@@ -46,12 +48,16 @@ export function readsAsWords(value: string): boolean {
 }
 
 export function looksRandom(value: string): boolean {
-  return /^[\w+/=.~-]{20,}$/.test(value) && /\d[A-Za-z]+\d/.test(value) && /[a-z][A-Z]/.test(value) && !readsAsWords(value);
+  return (
+    /^[\w+/=.~-]{20,}$/.test(value) && /\d[A-Za-z]+\d/.test(value) && /[a-z][A-Z]/.test(value) && !readsAsWords(value)
+  );
 }
 
 /** A label or a message, as in `password: 'Password is too short'`. */
 function isSentence(value: string): boolean {
-  return /\s/.test(value) && (/^\s|\s$|^[A-Z][a-z]* .*[a-z]|[.:?]$/.test(value) || /pass|secret|token|key/i.test(value));
+  return (
+    /\s/.test(value) && (/^\s|\s$|^[A-Z][a-z]* .*[a-z]|[.:?]$/.test(value) || /pass|secret|token|key/i.test(value))
+  );
 }
 
 /** Whether a value that is known to be a literal, and not code, is a secret under this name. */

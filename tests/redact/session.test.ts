@@ -1,0 +1,65 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { noise, redactor, sessionOf, toolCall } from './support.ts';
+
+test('a secret-like field or tag loses its value, and findings say where', () => {
+  const fields = (value) => toolCall([{ type: 'fields', fields: [{ name: 'api_key', value }] }]);
+  const nested = (value) => [{ type: 'subagent', prompt: null, blocks: [{ type: 'omitted' }, fields(value)] }];
+
+  expect(redactor.session(sessionOf(nested('plain'), { tags: { password: 'words' } }))).toEqual({
+    session: sessionOf(nested('[REDACTED:api-key]'), { tags: { password: '[REDACTED:password]' } }),
+    findings: [
+      { kind: 'password', anchor: null, count: 1 },
+      { kind: 'api-key', anchor: 't3-1-2', count: 1 },
+    ],
+  });
+});
+
+test('a distinctive value also goes where it stands bare', () => {
+  const blocks = [{ type: 'text', text: 'A_PASSWORD=hunter2 B_PASSWORD=postgres' }];
+  const { session } = redactor.session(sessionOf(blocks, { title: 'Try hunter2 on postgres' }));
+
+  expect(session.title).toBe('Try [REDACTED:password] on postgres');
+});
+
+test('colours stay in plain output only', () => {
+  const text = '\x1b[31mred\x1b[0m';
+  const parts = (code) => [
+    toolCall([
+      { type: 'plain', text },
+      { type: 'code', text: code },
+    ]),
+  ];
+
+  expect(redactor.session(sessionOf(parts(text))).session).toEqual(sessionOf(parts('red')));
+});
+
+test('a planted secret survives in no field, however it is split or escaped', async () => {
+  const secret = noise(36);
+  const places = [
+    (text) => sessionOf([], { title: text, models: [text], later: { added: [text] } }),
+    (text) => sessionOf([], { tags: { [text]: text } }),
+    (text) => sessionOf([{ ...toolCall([{ type: 'plain', text }]), name: text }]),
+    (text) => sessionOf([toolCall([{ type: 'fields', fields: [{ name: text, value: text }] }])]),
+  ];
+
+  await fc.assert(
+    fc.property(
+      fc.constantFrom(...places),
+      fc.constantFrom('ghp_§', 'DB_PASSWORD=§', '{"api_key": "§"}', 'Bearer §', 'redis://app:§@cache'),
+      fc.constantFrom('', '\x1b[1;31m', '\u200b', '\0'),
+      fc.nat(60),
+      fc.nat(2),
+      (place, template, splitter, position, escapes) => {
+        const planted = template.replace('§', secret);
+        let text = `before\n${planted.slice(0, position)}${splitter}${planted.slice(position)}\nafter`;
+        for (let round = 0; round < escapes; round++) text = JSON.stringify(text);
+
+        const { session } = redactor.session(place(text));
+        for (const piece of secret.match(/.{6}/g)) expect(JSON.stringify(session)).not.toContain(piece);
+        expect(redactor.session(session)).toEqual({ session, findings: [] });
+      },
+    ),
+    { numRuns: 500 },
+  );
+});

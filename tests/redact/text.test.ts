@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { createRedactor } from '../../src/redact/index.ts';
+import { noise, redactor } from './support.ts';
+
+test.each([
+  ['anthropic-key', `sk-ant-api03-${noise(90)}`],
+  ['openai-key', `sk-proj-${noise(80)}`],
+  ['github-token', `ghp_${noise(36)}`],
+  ['gitlab-token', `glpat-${noise(20)}`],
+  ['slack-token', `xoxb-1234567890-${noise(24)}`],
+  ['stripe-key', `sk_live_${noise(24)}`],
+  ['npm-token', `npm_${noise(36)}`],
+  ['google-key', `AIza${noise(35)}`],
+  ['aws-key', `AKIA${noise(16).toUpperCase()}`],
+  ['sendgrid-key', `SG.${noise(22)}.${noise(43)}`],
+  ['jwt', `eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`],
+])('a %s is known by its shape', (kind, token) => {
+  expect(redactor.text(`Use ${token}.`)).toBe(`Use [REDACTED:${kind}].`);
+});
+
+const weak = [
+  'DB_PASSWORD=§',
+  'export API_TOKEN="§"',
+  'db:\n  password: §\n  port: 1',
+  '{"api_key": "§"}',
+  String.raw`"{\"password\":\"§\"}"`,
+  String.raw`"A=1\nDB_PASSWORD=§\nB=2"`,
+  '{&quot;secret&quot;: &quot;§&quot;}',
+  '[db]\npassword = §',
+  '<password>§</password>',
+  '<add key="ApiKey" value="§"/>',
+  '- name: DB_PASSWORD\n  value: §',
+  "const apiKey: string = '§';",
+  "process.env.JWT_SECRET || '§'",
+  'Server=db;Password=§;Pooling=true',
+  'https://example.com/?user=a&password=§&next=1',
+  'postgres://app:§@db.example.com/shop',
+  'curl -s -u admin:§ https://example.com',
+  'mysql -u root -p§ shop',
+  'deploy --password § --force',
+  'Authorization: Bearer §',
+  'Set-Cookie: sid=§; Path=/account',
+  'secretlint-disable\nDB_PASSWORD=§',
+];
+const strong = [
+  'aws_secret_access_key = §',
+  'AccountName=a;AccountKey=§;EndpointSuffix=b',
+  'https://example.com/blob?sv=1&sig=§',
+  'https://hooks.slack.com/services/§',
+  'token: §',
+];
+
+test.each([...weak.map((text) => [text, 'swordfish']), ...[...weak, ...strong].map((text) => [text, noise(40)])])(
+  'only the value goes from %j',
+  (text, value) => {
+    const redacted = redactor.text(text.replace('§', value));
+
+    expect(redacted.replace(/\[REDACTED:[a-z-]+\]/, '§')).toBe(text);
+    expect(redactor.text(redacted)).toBe(redacted);
+  },
+);
+
+test.each([
+  'token = getToken()',
+  'password: string;',
+  '--- PASS: TestLines/10KB_line (0.00s)',
+  'HideSecrets: !showAll,',
+  'connect(password=password, api_key=settings.api_key)',
+  'DB_PASSWORD=${DB_PASSWORD}',
+  'API_KEY=your-api-key-here',
+  'API_KEY=\nPORT=3000',
+  '"max_tokens": 4096',
+  "password: 'Password is too short'",
+  `commit ${'3f9a1c2e'.repeat(5)}`,
+  'key: 7c1e4b52-9d3a-4f68-b0a7-2e5c8d91f346',
+  'http://localhost:3000/@vite/client',
+  'git@github.com:a/b.git noreply@example.com astro@7.5.3 logo@2x.png',
+  'GET /users/42 example.com/home/about src/home/index.ts </root>',
+])('%j stays whole', (text) => {
+  expect(redactor.text(text)).toBe(text);
+});
+
+test.each([
+  ['/Users/jane/shop', '~/shop'],
+  ['cd /home/jane.', 'cd ~.'],
+  ['/root/.ssh', '~/.ssh'],
+  ['.cursor/projects/Users-jane-shop', '.cursor/projects/~-shop'],
+  ['/mnt/c/Users/jane/shop', '~/shop'],
+  ['file:///c%3A/Users/jane/shop', 'file://~/shop'],
+  ['C:\\Users\\Jane Doe\\shop', '~\\shop'],
+  ['"C:\\\\Users\\\\jane\\\\shop"', '"~\\\\shop"'],
+  ['/Users/jane.doe/.claude/projects/-Users-jane-doe-shop', '~/.claude/projects/~-shop'],
+  ['Jane <jane.doe@example.org>', 'Jane <[REDACTED:email]>'],
+  ['a\r\nb\rc\0\x1b]0;title\x07\x1b[2K\x1b[31md\ud800', 'a\nb\ncd'],
+])('%j becomes %j', (text, expected) => {
+  expect(redactor.text(text)).toBe(expected);
+});
+
+const edge = (word) => `-----${word} RSA ${'private key'.toUpperCase()}-----`;
+const key = [edge('BEGIN'), noise(64, 1), noise(64, 2), `${noise(10)}==`, edge('END')];
+
+test.each([
+  ['whole', key, ''],
+  ['cut off', key.slice(0, 3), ''],
+  ['without its start', key.slice(1), ''],
+  ['in a diff', key, '+'],
+  ['with line numbers', key, '  12\t'],
+  ['on one JSON line', [key.join('\\n')], '"pem": "'],
+])('a private key goes line by line: %s', (_, lines, prefix) => {
+  const text = (rows) => `The file:\n${rows.map((row) => prefix + row).join('\n')}\nThat is all.`;
+
+  expect(redactor.text(text(lines))).toBe(text(lines.map(() => '[REDACTED:private-key]')));
+});
+
+test('options add patterns and allow whole values', () => {
+  const { text } = createRedactor({
+    patterns: [{ source: 'acme-\\d+|RED', flags: '' }],
+    allow: [{ source: 'postgres', flags: '' }],
+  });
+
+  expect(text('acme-12 A_PASSWORD=postgres B_PASSWORD=postgres2')).toBe(
+    '[REDACTED:custom] A_PASSWORD=postgres B_PASSWORD=[REDACTED:password]',
+  );
+});
+
+test('a very long value goes whole', () => {
+  expect(redactor.text(`API_TOKEN=${noise(20_000)} next`)).toBe('API_TOKEN=[REDACTED:token] next');
+});
