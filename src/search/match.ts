@@ -20,7 +20,7 @@ const wordEdge = new RegExp(`(?<!${letter})|(?!${letter})`, 'vy');
 const humpEdge = new RegExp(hump, 'y');
 
 // One character beyond ASCII, with the kana marks or Hangul letters that compose with it.
-const foreign = /[^\0-\x7f][\u1160-\u11ff\u3099\u309a]*/gu;
+const foreign = /[^\0-\x7f](?:[\u1160-\u11ff]|[\u3099-\u309a])*/gu;
 const plainForms = new Map<string, string>();
 
 // A space in a phrase also stands for the Markdown emphasis around it, which a reader of the page never saw.

@@ -27,8 +27,8 @@ describe('a query', () => {
     expect(marked(text, query)).toEqual(expected);
   });
 
-  test('gives ordered ranges inside any text', () => {
-    fc.assert(
+  test('gives ordered ranges inside any text', async () => {
+    await fc.assert(
       fc.property(awkwardText, awkwardText, (text, query) => {
         const offsets = [0, ...matchRanges(query + text + query, query).flat(), (query + text + query).length];
         expect(offsets).toEqual(offsets.toSorted((a, b) => a - b));
@@ -36,8 +36,8 @@ describe('a query', () => {
     );
   });
 
-  test('asks the index only for tokens that a matching text has', () => {
-    fc.assert(
+  test('asks the index only for tokens that a matching text has', async () => {
+    await fc.assert(
       fc.property(awkwardText, awkwardText, awkwardText, (before, query, after) => {
         const text = before + query + after;
         const terms = parseQuery(query);
