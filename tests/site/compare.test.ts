@@ -8,12 +8,12 @@ import { summaryOf } from './support.ts';
 const ample = 60_000;
 const marksOf = (words) => words.filter(([, marked]) => marked).map(([text]) => text.trim());
 
-test('both sides can be read back from their differences, also when time runs out', () => {
+test('both sides can be read back from their differences, also when time runs out', async () => {
   const lines = fc.array(
     fc.string({ unit: fc.constantFrom('a', 'bc', ' ', '.', '日', '😀'), minLength: 1, maxLength: 5 }),
   );
 
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, fc.constantFrom(0, ample), (before, after, milliseconds) => {
       const found = differences(before, after, milliseconds);
       const side = (name) => found.flatMap((row) => row.same ?? (row[name].map(([text]) => text).join('') || []));

@@ -44,10 +44,10 @@ test('markup stays text', () => {
   expect(read(feedOf([summaryOf('a', hostileFields)], site))['entry/title']).toEqual([markup]);
 });
 
-test('no text makes it malformed', () => {
+test('no text makes it malformed', async () => {
   const unit = fc.constantFrom('\0', '\x1b', '[', '0', 'm', '\ud800', '\uffff', '<', '&', '"', ']]>', '\r');
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(read(feedOf([summaryOf('a', { title: text, project: text })], site)).entry).toHaveLength(1);
     }),

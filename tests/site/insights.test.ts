@@ -11,11 +11,11 @@ import { summaryOf } from './support.ts';
 
 const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
 
-test('every session is in one column, whose link shows exactly its sessions', () => {
+test('every session is in one column, whose link shows exactly its sessions', async () => {
   const offsets = fc.integer({ min: 6, max: 13 }).chain((power) => fc.array(fc.integer({ min: 0, max: 10 ** power })));
   const providers = ['Codex', 'Cursor', 'Cursor CLI', null];
 
-  fc.assert(
+  await fc.assert(
     fc.property(offsets, (offsets) => {
       const times = offsets.sort((a, b) => b - a).map((offset) => new Date(1.7e12 + offset).toISOString());
       const summaries = times.map((startedAt, index) => summaryOf('a', { startedAt, provider: providers[index % 4] }));
@@ -41,8 +41,8 @@ test('weeks start on Monday', () => {
   ]);
 });
 
-test('a scale has a few whole steps that reach its largest value', () => {
-  fc.assert(
+test('a scale has a few whole steps that reach its largest value', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 1e6 }), (most) => {
       const scale = scaleUpTo(most);
       expect(scale.at(-1)).toBeGreaterThanOrEqual(most);

@@ -15,13 +15,12 @@ const ids = (entries) => entries.map(({ id }) => id);
 const text = fc.string({ unit: fc.constantFrom(...`ab <>&"'=?#+%:日😀`), minLength: 1 });
 const time = fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }).map((date) => date.toISOString());
 
-test('any view survives its address', () => {
+test('any view survives its address', async () => {
   const values = fc.uniqueArray(text, { minLength: 1 });
   const view = fc.record({
     trivial: fc.boolean(),
     page: fc.integer({ min: 1, max: 500 }),
-    filters: fc.record({ project: values, tag: values, since: time, before: time }, { requiredKeys: [] }),
-    work: fc.array(fc.tuple(fc.constant('file'), text), { maxLength: 1 }),
+    filters: fc.record({ project: values, tag: values, file: values, since: time, before: time }, { requiredKeys: [] }),
     words: fc.oneof(
       fc.constant(''),
       text.filter((words) => words.trim() !== ''),
@@ -29,7 +28,7 @@ test('any view survives its address', () => {
     order: fc.constantFrom(...Object.keys(orders)),
   });
 
-  fc.assert(
+  await fc.assert(
     fc.property(view, (view) => {
       const { pathname, searchParams } = new URL(viewAddress(view), 'https://example.com/');
       expect(viewAt(pathname.slice(1), searchParams)).toEqual(view);
@@ -92,8 +91,8 @@ test('a whole id wins over the ids that it starts', () => {
   expect(ids(withIdPrefix(entries, 'A'))).toEqual(['ab', 'abc']);
 });
 
-test('any text stays text in a row', () => {
-  fc.assert(
+test('any text stays text in a row', async () => {
+  await fc.assert(
     fc.property(text, (title) => {
       const { markup } = sessionRow({ ...entry('a', { title, project: title }), outcome: '', prompts: 0 }, title);
       expect(textOf(markup)).toBe(`${title} ${title}  `);

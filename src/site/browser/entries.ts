@@ -31,8 +31,8 @@ export const loadEntries = dataFile<PackedEntries, Entry[]>(entriesFile, unpackE
 const workData = (kind: WorkKind) => dataFile(workFile(kind), (index: WorkIndex) => new Map(index));
 const loadWork = { tool: workData('tool'), file: workData('file') };
 
-/** The sessions that called this tool or changed this file. */
-export async function entriesWith(kind: WorkKind, name: string): Promise<Set<Entry | undefined>> {
+/** The sessions that called one of these tools, or changed one of these files. */
+export async function entriesWith(kind: WorkKind, names: string[]): Promise<Set<Entry | undefined>> {
   const [entries, index] = await Promise.all([loadEntries(), loadWork[kind]()]);
-  return new Set(index.get(name)?.map((position) => entries[position]));
+  return new Set(names.flatMap((name) => index.get(name) ?? []).map((position) => entries[position]));
 }

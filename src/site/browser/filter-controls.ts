@@ -1,6 +1,7 @@
-import { type Facet, facets, type Filterable, type Filters } from '../../model/filters.ts';
+import { type Facet, facets, type Filterable } from '../../model/filters.ts';
 import { filterLabels } from '../list/labels.ts';
 import { facetCounts } from '../list/facet-counts.ts';
+import { type ListFilters, type WorkKind, workKinds } from '../list/work.ts';
 import { html, type Markup } from '../markup.ts';
 import { boundLabel, daysOf, startOfDay } from './date-range.ts';
 import { part } from './elements.ts';
@@ -9,7 +10,7 @@ import { followArrows } from './menus.ts';
 
 export interface FilterSettings {
   /** The reader changed the filters. The controls already show them. */
-  onChange(filters: Filters): void;
+  onChange(filters: ListFilters): void;
   /** The sessions that the menus count. By default, all of the site's. */
   sessions?: () => Promise<Filterable[]>;
 }
@@ -17,13 +18,13 @@ export interface FilterSettings {
 const limits = { valuesInMenu: 100, valuesWithoutField: 8 };
 
 /** Brings a `Filters.astro` to life. Gives the function that makes it show some filters. */
-export function filterControls(root: HTMLElement, settings: FilterSettings): (filters: Filters) => void {
+export function filterControls(root: HTMLElement, settings: FilterSettings): (filters: ListFilters) => void {
   const { onChange, sessions = loadEntries } = settings;
   const dates = part<HTMLDetailsElement>(root, '[data-dates]');
   const dateFields = [...dates.querySelectorAll('input')];
-  let filters: Filters = {};
+  let filters: ListFilters = {};
 
-  function show(next: Filters): void {
+  function show(next: ListFilters): void {
     filters = next;
     part(root, '.filter-chips').innerHTML = chipsOf(filters);
 
@@ -37,12 +38,12 @@ export function filterControls(root: HTMLElement, settings: FilterSettings): (fi
     }
   }
 
-  function change(next: Filters): void {
+  function change(next: ListFilters): void {
     show(next);
     onChange(next);
   }
 
-  function setValue(facet: Facet, value: string, isOn: boolean): void {
+  function setValue(facet: Facet | WorkKind, value: string, isOn: boolean): void {
     const others = filters[facet]?.filter((other) => other !== value) ?? [];
     change({ ...filters, [facet]: isOn ? [...others, value] : others });
   }
@@ -95,7 +96,7 @@ export function filterControls(root: HTMLElement, settings: FilterSettings): (fi
       change({ ...filters, since: startOfDay(undefined, 1 - Number(value)), before: undefined });
     } else if (name === 'all') change({});
     else if (name === 'since' || name === 'before') change({ ...filters, [name]: undefined });
-    else setValue(name as Facet, value, false);
+    else setValue(name as Facet | WorkKind, value, false);
   });
 
   // The data is on its way by the time that a menu opens. A failure is met then.
@@ -121,19 +122,17 @@ function choicesOf(counts: [string, number][], chosen: string[], typed: string):
   return html`${choices}${note && html`<p>${note}</p>`}`.markup;
 }
 
-export function filterChip(name: keyof typeof filterLabels, value: string): Markup {
-  return chip(name, value, `${filterLabels[name]}: ${value}`);
-}
-
 function chip(name: string, value: string, label: string): Markup {
   return html`<button type="button" class="chip" name="${name}" value="${value}" aria-label="Remove filter: ${label}">
     ${label}<span data-icon="close"></span>
   </button>`;
 }
 
-function chipsOf(filters: Filters): string {
+function chipsOf(filters: ListFilters): string {
   const chips = [
-    ...facets.flatMap((facet) => filters[facet]?.map((value) => filterChip(facet, value)) ?? []),
+    ...[...facets, ...workKinds].flatMap(
+      (name) => filters[name]?.map((value) => chip(name, value, `${filterLabels[name]}: ${value}`)) ?? [],
+    ),
     ...(['since', 'before'] as const).flatMap((bound) =>
       filters[bound] ? chip(bound, '', boundLabel(bound, filters[bound])) : [],
     ),

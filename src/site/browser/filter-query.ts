@@ -39,6 +39,6 @@ export function queryWithFilters(filters: Filters, others = new URLSearchParams(
 }
 
 /** Shows the page's state in its address, without adding to the history. */
-export function replaceQuery(query: URLSearchParams, path = location.pathname): void {
-  history.replaceState(history.state, '', query.size > 0 ? `${path}?${query}` : path);
+export function replaceQuery(query: URLSearchParams): void {
+  history.replaceState(history.state, '', query.size > 0 ? `?${query}` : location.pathname);
 }

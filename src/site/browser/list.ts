@@ -5,10 +5,11 @@ import { otherList, pageCount, pageOf, pager } from '../list/paging.ts';
 import { sessionRows } from '../list/rows.ts';
 import { type Order, orderNamed, orders, withWords } from '../list/select.ts';
 import { type View, viewAddress, viewAt } from '../list/view.ts';
+import { workKinds } from '../list/work.ts';
 import { html } from '../markup.ts';
 import { part } from './elements.ts';
 import { base, entriesFailure, entriesWith, loadEntries } from './entries.ts';
-import { filterChip, filterControls } from './filter-controls.ts';
+import { filterControls } from './filter-controls.ts';
 import { queryWithFilters } from './filter-query.ts';
 import { localiseTimes } from './times.ts';
 
@@ -17,7 +18,6 @@ const rows = part(list, '.rows');
 const empty = part(list, '.empty');
 const status = part(list, '[role=status]');
 const pages = part(list, '.list-footer nav');
-const workChips = part(list, '.list-work');
 const wordsField = part<HTMLInputElement>(list, '.list-words input');
 const orderField = part<HTMLSelectElement>(list, '.list-order select');
 
@@ -28,8 +28,9 @@ const sorted = new Map<Order, Entry[]>();
 let view = viewOfPage();
 
 /** In order, and narrowed by all but the filter menus, which count these. */
-async function candidatesOf({ order, words, work }: View): Promise<Entry[]> {
-  const [all, ...sets] = await Promise.all([loadEntries(), ...work.map(([kind, name]) => entriesWith(kind, name))]);
+async function candidatesOf({ order, words, filters }: View): Promise<Entry[]> {
+  const work = workKinds.flatMap((kind) => (filters[kind]?.length ? entriesWith(kind, filters[kind]) : []));
+  const [all, ...sets] = await Promise.all([loadEntries(), ...work]);
   const ordered = sorted.get(order) ?? orders[order].sort(all);
 
   sorted.set(order, ordered);
@@ -88,22 +89,12 @@ const showFilters = filterControls(part(list, '.filters'), {
 
 function showControls(): void {
   showFilters(view.filters);
-  workChips.innerHTML = html`${view.work.map(([kind, name]) => filterChip(kind, name))}`.markup;
   wordsField.value = view.words;
   orderField.value = view.order;
 }
 
 wordsField.addEventListener('input', () => change({ words: wordsField.value }));
 orderField.addEventListener('change', () => change({ order: orderNamed(orderField.value) }));
-
-workChips.addEventListener('click', ({ target }) => {
-  const chip = (target as Element).closest('button');
-  if (!chip) return;
-
-  change({ work: view.work.filter(([kind, name]) => kind !== chip.name || name !== chip.value) });
-  showControls();
-  part(list, 'h1').focus();
-});
 
 pages.addEventListener('click', async (event) => {
   const link = (event.target as Element).closest('a');

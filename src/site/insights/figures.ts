@@ -103,10 +103,10 @@ export function insightsOf(summaries: Summary[]): Insights {
     [bySessions('Authors', 'author'), bySessions('Providers', 'provider')],
     [
       ranking('Tools', 'call', added(summaries.map(({ tools }) => tools)), ([name]) => ({
-        address: viewAddress({ work: [['tool', name]] }),
+        address: viewAddress({ filters: { tool: [name] } }),
       })),
       ranking('Most-changed files', 'edit', files, ([path, , project]) => ({
-        address: viewAddress({ work: [['file', path]], filters: project ? { project: [project] } : {} }),
+        address: viewAddress({ filters: { file: [path], project: project ? [project] : [] } }),
         note: project,
       })),
     ],

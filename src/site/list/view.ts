@@ -1,28 +1,27 @@
-import type { Filters } from '../../model/filters.ts';
 import { filtersFromQuery, queryWithFilters } from '../browser/filter-query.ts';
 import { listPath, type ListPlace } from './paging.ts';
 import { type Order, orderNamed } from './select.ts';
-import { type WorkKind, workKinds } from './work.ts';
+import { type ListFilters, workKinds } from './work.ts';
 
 /** All that decides what the list shows. Its address holds the whole of it. */
 export interface View extends ListPlace {
-  filters: Filters;
-  work: [kind: WorkKind, name: string][];
+  filters: ListFilters;
   words: string;
   order: Order;
 }
 
-export const wholeList: View = { trivial: false, page: 1, filters: {}, work: [], words: '', order: 'newest' };
+const wholeList: View = { trivial: false, page: 1, filters: {}, words: '', order: 'newest' };
 
 /** `path` is below the base. */
 export function viewAt(path: string, query: URLSearchParams): View {
   const page = Math.floor(Number(query.get('page') ?? /page\/(\d+)/.exec(path)?.[1]));
+  const filters: ListFilters = filtersFromQuery(query);
+  for (const kind of workKinds) if (query.has(kind)) filters[kind] = query.getAll(kind);
 
   return {
     trivial: path.startsWith('trivial'),
     page: page > 1 ? page : 1,
-    filters: filtersFromQuery(query),
-    work: workKinds.flatMap((kind) => query.getAll(kind).map((name): [WorkKind, string] => [kind, name])),
+    filters,
     words: query.get('q') ?? '',
     order: orderNamed(query.get('sort')),
   };
@@ -30,10 +29,10 @@ export function viewAt(path: string, query: URLSearchParams): View {
 
 /** Below the base. The whole list has pages of its own, which need no script. */
 export function viewAddress(view: Partial<View>): string {
-  const { filters, work, words, order, trivial, page } = { ...wholeList, ...view };
+  const { filters, words, order, trivial, page } = { ...wholeList, ...view };
   const query = queryWithFilters(filters);
 
-  for (const [kind, name] of work) query.append(kind, name);
+  for (const kind of workKinds) for (const name of filters[kind] ?? []) query.append(kind, name);
   if (words.trim()) query.set('q', words);
   if (order !== 'newest') query.set('sort', order);
   if (query.size === 0) return listPath({ trivial, page });

@@ -1,8 +1,10 @@
+import type { Filters } from '../../model/filters.ts';
 import type { Summary } from '../../model/summary.ts';
 
 /** The list can be narrowed to the sessions that called a tool or changed a file, which is where insights lead. */
 export const workKinds = ['tool', 'file'] as const;
 export type WorkKind = (typeof workKinds)[number];
+export type ListFilters = Filters & Partial<Record<WorkKind, string[]>>;
 
 /** For each name, the positions of its sessions among all entries. */
 export type WorkIndex = [name: string, positions: number[]][];

@@ -28,9 +28,8 @@ function fitToSite(base: string) {
         // The route draws `pre` with the highlighter of the sessions' pages, which needs the code as text.
         const [code] = node.children;
         if (node.tagName === 'pre' && code?.type === 'element') {
-          const label = String(code.properties.className ?? '').replace(/^language-/, '');
-          const properties = { source: context.textContent(code).replace(/\n$/, ''), label };
-          return { type: 'element', tagName: 'pre', properties, children: [] };
+          context.setProperty(node, 'label', String(code.properties.className ?? '').replace(/^language-/, ''));
+          context.setProperty(node, 'source', context.textContent(code).replace(/\n$/, ''));
         }
       },
     },

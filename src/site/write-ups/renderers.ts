@@ -1,6 +1,6 @@
 import type { Archive } from '../../archive/archive.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
-import type { Session } from '../../model/session.ts';
+import { emptySession, type Session } from '../../model/session.ts';
 import { parseTurnRanges } from '../../model/turn-ranges.ts';
 import { renderListing } from '../../render/code/frame.ts';
 import { fenceListing } from '../../render/code/listings.ts';
@@ -42,7 +42,7 @@ export function renderersFor(archive: Archive, base: string): Renderers {
 
     async listing(source, label) {
       const context: Context = {
-        session: { provider: null, project: null },
+        session: emptySession('', ''),
         surface: { ids: false, address: '', imageAddress: () => '' },
         pieces: [],
         anchor: '',
