@@ -21,7 +21,7 @@ function stop(reason) {
 }
 
 /** We run what is kept here, so it must be a folder that nobody else can write to. Undefined if there is none. */
-export function privateFolder() {
+function privateFolder() {
   const { XDG_CACHE_HOME = '' } = process.env;
 
   try {
