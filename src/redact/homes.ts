@@ -59,7 +59,10 @@ function home(text: string, match: RegExpExecArray, known: Set<string>): Span | 
   const startsPath = onDrive !== undefined || matchAt(pathStart, text, start) !== null;
   if (match[0] === 'root') {
     const isHome =
-      startsPath && lead.length <= 2 && lead.endsWith('/') && !/^[\w-]|^\.\w/.test(text.substr(endOf(match), 2));
+      startsPath &&
+      lead.length <= 2 &&
+      lead.endsWith('/') &&
+      !/^[\w-]|^\.\w/.test(text.slice(endOf(match), endOf(match) + 2));
     return isHome && text[start - 1] !== '/' ? spanAt(start, `${lead}root`, homeKind) : undefined;
   }
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Archive } from '../archive/archive.ts';
-import { keepOnlyUnits, readUnits, type StoredFile, storeFile } from '../archive/store.ts';
+import { keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../archive/store.ts';
 import { type Document, sessionDocument, type WriteUp, writeUpDocument } from './documents.ts';
 import { type Manifest, manifestPath } from './layout.ts';
 import { planShards, type ShardSizes, shardSizes } from './plan.ts';
@@ -49,12 +49,11 @@ export async function updateSearchIndex(job: SearchIndexJob): Promise<StoredFile
     volumes: volumes.map(({ runtime, ...volume }) => volume),
   };
 
-  // Stored after the folder is swept, as it belongs to no shard.
-  keepOnlyUnits(folder, new Map(shards.map(({ name, shard }) => [name, shard])));
-  const files = [
-    ...shards.flatMap(({ shard }) => shard.files),
-    storeFile(folder, manifestPath, JSON.stringify(manifest)),
-  ];
+  const units = new Map<string, Unit<unknown>>(shards.map(({ name, shard }) => [name, shard]));
+  units.set('manifest', { files: [storeFile(folder, manifestPath, JSON.stringify(manifest))], meta: null });
+  keepOnlyUnits(folder, units);
+
+  const files = [...units.values()].flatMap((unit) => unit.files);
   return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 

@@ -129,6 +129,11 @@ test('a search hit lands on its line in the rest of a body, and stays marked onc
   await expect(page.locator('mark', { hasText: 'value250' })).toBeInViewport();
 });
 
+test('a search hit in thinking is marked in its text, not in its preview', async ({ page }) => {
+  await open(page, '?q=race#t1-1');
+  await expect(page.locator('mark')).toBeVisible();
+});
+
 test('a search hit unclamps a long prompt', async ({ page }) => {
   await open(page, '?q=number55#t4');
 
@@ -141,6 +146,11 @@ test("an anchor on a later page of a very long session resolves from the session
 
   await expect(page.locator('#t290-1 mark')).toBeInViewport();
   await expect(page).toHaveURL(/parts\/2\//);
+});
+
+test('a long outline scrolls by itself to keep the current prompt in view', async ({ page }) => {
+  await page.goto(`${site.url}s/long/#t150`);
+  await expect(page.locator('.outline [aria-current]', { hasText: 'Question 150' })).toBeInViewport();
 });
 
 test.describe('without JavaScript', () => {

@@ -126,3 +126,20 @@ test('options add patterns and allow whole values', () => {
 test('a very long value goes whole', () => {
   expect(redactor.text(`API_TOKEN=${noise(20_000)} next`)).toBe('API_TOKEN=[REDACTED:token] next');
 });
+
+test.each([
+  ['password: §', 'secret'],
+  ['DB_PASSWORD="§"', 'my secret pass phrase'],
+  ['mongodb+srv://app:§@db.example.com/shop', 'p/1@ss'],
+  ['https://app:§@example.com/shop.git@main', 'hunter2'],
+  ['aws_secret_access_key = §', `/a/${noise(37)}`],
+])('a value that reads like something else goes from %j', (text, value) => {
+  expect(redactor.text(text.replace('§', value)).replace(/\[REDACTED:[a-z-]+\]/, '§')).toBe(text);
+});
+
+test('a password that looks like the end of its URL goes whole', () => {
+  expect(redactor.text('mongodb://app:p@ss/1@db.example.com/shop')).toMatch(
+    /^mongodb:\/\/app:\[REDACTED:url-password]/,
+  );
+  expect(redactor.text('mongodb://app:p@ss/1@db.example.com/shop')).not.toContain('ss/1');
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { languageOf } from '../../src/render/highlight/languages.ts';
-import { edit, htmlOf, plain, reply, shell, textOf, tool } from './support.ts';
+import { edit, htmlOf, plain, render, reply, shell, textOf, tool } from './support.ts';
 
 const lineOf = (html) => textOf(/<summary.*?<\/summary>/s.exec(html)[0]);
 
@@ -12,6 +12,14 @@ test('a terminal shows its colours and exit status', async () => {
   expect(html).toContain(
     '<span class="ansi-red ansi-bold">FAIL</span> a <span class="ansi-green">ok</span> plain <span class="ansi-blue">blue',
   );
+});
+
+test("a command's line drops the project's folder and runs on into its next lines", async () => {
+  const command = 'cd /work/shop && python -c "\n  print(1)" /work/shop/a.py';
+  const call = shell(command, '', { subject: command.split('\n')[0] });
+  const { pages } = await render([[null, call]], { cwd: '/work/shop' });
+
+  expect(lineOf(pages[0].transcript)).toBe('Shell python -c " ↵ print(1)" a.py');
 });
 
 test('a file is numbered from where the source says, and coloured by its extension', async () => {

@@ -55,7 +55,7 @@ function settingValue(bare: string, { name, before, sign }: Assignment): string 
 /** An unquoted value elsewhere may be YAML or INI, but is more often code or prose. Those give `''`. */
 function looseValue(text: string, { start, value: bare }: Literal, { name, before, sign }: Assignment): string {
   // A test runner's verdict, not a password.
-  if (name === 'PASS') return '';
+  if (name === 'PASS' && before.endsWith('--- ')) return '';
   if (looksRandom(bare)) return bare;
 
   const value = bare.replace(/[,;&][\w-]{1,40}[=:].*|[,;.:)\]}]{1,8}$|(?<=^\*\*.{1,99})\*\*$/, '');
@@ -71,7 +71,9 @@ function looseValue(text: string, { start, value: bare }: Literal, { name, befor
   const isVariable =
     variableWords.has(words.at(-1) ?? '') && (words.length === 1 || sign.includes('=') || /[a-z][A-Z]/.test(value));
 
-  return (endsLine || isSetting) && (!isVariable || (isShouted(name) && sign.includes(':'))) ? value : '';
+  return (endsLine || isSetting) && (!isVariable || (sign.includes(':') && (isShouted(name) || value === 'secret')))
+    ? value
+    : '';
 }
 
 /** A value after a mere space: an option's, a Dockerfile's or SQL's, or else a word in a sentence. */

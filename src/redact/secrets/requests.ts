@@ -16,7 +16,7 @@ const rules: Rule[] = [
     kind: 'url-password',
     // Digits and then a path are a port. A password may hold `@`, and so runs to the last one before the host.
     pattern:
-      /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?#,]|\$?\{)((?:[^\s"'<>`@/]|\/(?!\/)){0,200}?(?:@[^\s"'<>`@/]{0,60}){0,3})(?=@[\w[${])/g,
+      /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?#,]|\$?\{)((?:[^\s"'<>`@/]|\/(?!\/)){0,200}?(?:@(?:[^\s"'<>`@/]{0,60}|[^\s"'<>`@.:]{1,30}(?=@\w{1,30}[\w-]{0,30}\.))){0,3})(?=@[\w[${])/g,
   },
   {
     kind: 'url-password',

@@ -90,9 +90,6 @@ function longWords(text: string): { start: number; word: string }[] {
   return words;
 }
 
-/** Most long words are paths and dotted names, in pieces too short for any token. */
-const isPlainPath = /^(?:[A-Za-z]{0,15}[./:]){1,40}[A-Za-z]{0,15}$/;
-
 /** AWS's secret has no shape of its own, but it is usually written just after its key's id. */
 const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(?![A-Za-z\d+/])/y;
 
@@ -100,8 +97,6 @@ export function findTokens(text: string): Span[] {
   const spans: Span[] = [];
 
   for (const { start, word } of longWords(text)) {
-    if (isPlainPath.test(word)) continue;
-
     for (const match of matches(token, word)) {
       const kind = tokenKinds[match.indexOf(match[0], 1) - 1] ?? 'token';
       if (kind === 'jwt' && !match[0].includes('.')) continue;

@@ -1,5 +1,5 @@
 import { anyOf, wordSet } from '../patterns.ts';
-import { wordsOf, type SecretName } from './names.ts';
+import { isShouted, wordsOf, type SecretName } from './names.ts';
 
 const reference = anyOf([
   /^\$(?:[{(]|[A-Za-z_][A-Za-z_:.]*\d?$|[A-Z_][A-Z\d_]*$|\d$)|[$#]\{|\{\{|\$\(/,
@@ -34,6 +34,7 @@ export function isPlaceholder(value: string): boolean {
 /** A file, or an address with nothing secret in it. Finders of their own see to credentials in URLs. */
 const location = /^(?:[a-z]{2,10}:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|\/[a-zU][a-z.-]*(?:\/|$))|\.(?:pem|key|json|txt|p12)$/;
 
+const isBase64 = /^[A-Za-z\d+/]+=*$/;
 const hashOrUuid = /^(?:[a-f\d-]{32,}|sha\d+[-:].*)$/i;
 
 /** Made of words, as names and labels are: `user_settings_v2`, `AccessDenied`. */
@@ -49,7 +50,10 @@ export function readsAsWords(value: string): boolean {
 
 export function looksRandom(value: string): boolean {
   return (
-    /^[\w+/=.~-]{20,}$/.test(value) && /\d[A-Za-z]+\d/.test(value) && /[a-z][A-Z]/.test(value) && !readsAsWords(value)
+    /^[\w+/=.~-]{20,}$/.test(value) &&
+    /[A-Za-z]\d+[A-Za-z]/.test(value) &&
+    /[a-z][A-Z]/.test(value) &&
+    !readsAsWords(value)
   );
 }
 
@@ -63,11 +67,11 @@ function isSentence(value: string): boolean {
 /** Whether a value that is known to be a literal, and not code, is a secret under this name. */
 export function isSecretValue(value: string, name: string, { kind, certainty }: SecretName): boolean {
   const head = value.slice(0, 500);
-  if (isPlaceholder(head) || location.test(head)) return false;
+  if (isPlaceholder(head) || (location.test(head) && !(isBase64.test(head) && looksRandom(head)))) return false;
   if (certainty === 'possible') return looksRandom(head) && !hashOrUuid.test(head);
   if (certainty === 'likely') return /^[!-~]{6,}$/.test(head) && /[A-Za-z]|\d{12}/.test(head) && !readsAsWords(head);
 
   const onlyNamesItself = !/\d/.test(head) && wordsOf(head).join('') === wordsOf(name).join('');
   const isCount = kind !== 'password' && /^[\d.,_]{1,7}$/.test(head);
-  return !onlyNamesItself && !isCount && !isSentence(head);
+  return !onlyNamesItself && !isCount && !(isSentence(head) && (!isShouted(name) || /^[A-Z]/.test(head)));
 }

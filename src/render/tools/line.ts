@@ -17,7 +17,9 @@ export function subjectOf({ subject, path, kind, input }: ToolCall, session: Con
   const isHome = (folder: string) => relativePath(`${folder}/`, session) === '.';
   const words = (command?.startsWith(subject) ? command : subject)
     .slice(0, subjectLength * 8)
-    .replace(/^cd "?([^\s"]+)"?(?: &&|;|\n)\s*/, (change, folder: string) => (isHome(folder) ? '' : change));
+    .replace(/^cd "?([^\s"]+)"?(?: &&|;|\n)\s*/, (change, folder: string) => (isHome(folder) ? '' : change))
+    .trim()
+    .replace(/\n\s*/g, ' ↵ ');
 
   return session.cwd && session.cwd.length > 1 ? words.replaceAll(` ${session.cwd}/`, ' ') : words;
 }

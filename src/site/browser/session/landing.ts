@@ -50,8 +50,10 @@ async function land(query: string | null): Promise<void> {
   if (!query) return;
 
   const { markMatches } = await import('./marks.ts');
-  const prompt = target.querySelector(':scope > .prompt');
-  const mark = (prompt && (await markMatches(prompt, query))) ?? (await markMatches(target, query));
+
+  // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first.
+  const body = target.querySelector(':scope > :is(.prompt, .prose, .panel)');
+  const mark = (body && (await markMatches(body, query))) ?? (await markMatches(target, query));
   if (!mark) return;
 
   reveal(mark);

@@ -45,7 +45,7 @@ function fetchPage(address: string): Promise<Document> {
   return lastPage.page;
 }
 
-const restLink = '.more[href*="/parts/"]';
+const restLink = '.more[href*="/parts/rest/"]';
 
 /** Adds the next stretch of a long body to its listing. False if there is none, or it cannot be fetched. */
 export async function loadRest(listing: Element): Promise<boolean> {
