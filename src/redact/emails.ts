@@ -1,4 +1,5 @@
-import { matches, wordSet } from './patterns.ts';
+import { wordSet } from '../model/word-set.ts';
+import { matches } from './patterns.ts';
 import { spanAt, type Span } from './spans.ts';
 
 // It starts at the `@`, which is rare, and looks back for the rest.

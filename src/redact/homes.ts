@@ -1,4 +1,5 @@
-import { endOf, matchAt, matches, wordSet } from './patterns.ts';
+import { wordSet } from '../model/word-set.ts';
+import { endOf, matchAt, matches } from './patterns.ts';
 import { homeKind, spanAt, type Finder, type Span } from './spans.ts';
 
 // As written, escaped in JSON, or encoded in a URL.

@@ -8,11 +8,6 @@ export function sequence(patterns: RegExp[], flags = ''): RegExp {
   return new RegExp(patterns.map(({ source }) => `(?:${source})`).join(''), flags);
 }
 
-/** A list of words, written with spaces between them. */
-export function wordSet(words: string): Set<string> {
-  return new Set(words.trim().split(/\s+/));
-}
-
 /** Like `matchAll`, which copies its pattern on every call: on short strings that costs more than the search. */
 export function matches(pattern: RegExp, text: string): RegExpExecArray[] {
   const found = [];

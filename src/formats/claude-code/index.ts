@@ -1,9 +1,10 @@
 import { emptySession, type Session } from '../../model/session.ts';
+import { wordSet } from '../../model/word-set.ts';
 import type { Format, Problem, Reading, SourceFile } from '../format.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { tallyUnknown } from '../native/tally.ts';
 import { conversationOf, sumUsage } from '../native/thread.ts';
-import { firstString, stringOf, words } from '../native/values.ts';
+import { firstString, stringOf } from '../native/values.ts';
 import { agentIdOf, claim, isAgentMeta } from './files.ts';
 import { distinctRecords, firstValue, groupBySession, type Log, readLog } from './logs.ts';
 import { readThreads, splitChains } from './subagents.ts';
@@ -11,7 +12,7 @@ import { responseUsages } from './usage.ts';
 
 const name = 'claude-code';
 
-const knownTypes = words(`user assistant system attachment progress summary custom-title ai-title pr-link agent-name
+const knownTypes = wordSet(`user assistant system attachment progress summary custom-title ai-title pr-link agent-name
   agent-color agent-setting file-history-snapshot file-history-delta attribution-snapshot queue-operation last-prompt
   permission-mode mode tag worktree-state relocated bridge-session frame-link content-replacement`);
 

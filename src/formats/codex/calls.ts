@@ -1,7 +1,8 @@
 import type { ToolCall } from '../../model/session.ts';
+import { wordSet } from '../../model/word-set.ts';
 import { type JsonObject, parseJson } from '../json-lines.ts';
 import { toolCall } from '../native/tool-call.ts';
-import { arrayOf, fileNameOf, firstString, objectOf, stringOf, words } from '../native/values.ts';
+import { arrayOf, fileNameOf, firstString, objectOf, stringOf } from '../native/values.ts';
 import { reports, requests } from './requests.ts';
 import { addResult } from './results.ts';
 import type { Line } from './rollout.ts';
@@ -21,7 +22,7 @@ export interface Calls {
   byThreadId: Map<string, ToolCall>;
 }
 
-const responses = words('function_call_output custom_tool_call_output local_shell_call_output tool_search_output');
+const responses = wordSet('function_call_output custom_tool_call_output local_shell_call_output tool_search_output');
 
 export function isCallLine({ type }: Line): boolean {
   return requests.has(type) || responses.has(type) || reports.has(type);

@@ -1,6 +1,7 @@
+import { wordSet } from '../../model/word-set.ts';
 import type { Problem, SourceFile } from '../format.ts';
 import { isObject, type JsonObject, jsonLines, openingRecords } from '../json-lines.ts';
-import { fileNameOf, firstString, integerOf, objectOf, stringOf, timeOf, uuidIn, words } from '../native/values.ts';
+import { fileNameOf, firstString, integerOf, objectOf, stringOf, timeOf, uuidIn } from '../native/values.ts';
 
 /** One record, whichever envelope it came in. */
 export interface Line {
@@ -23,8 +24,8 @@ export interface Rollout {
   lines: Line[];
 }
 
-const envelopes = words('session_meta turn_context response_item event_msg compacted');
-const bareItems = words('message reasoning function_call local_shell_call');
+const envelopes = wordSet('session_meta turn_context response_item event_msg compacted');
+const bareItems = wordSet('message reasoning function_call local_shell_call');
 
 function isOldHeader(record: JsonObject): boolean {
   return !('type' in record) && typeof record.id === 'string' && 'timestamp' in record;

@@ -1,14 +1,15 @@
 import type { Block, Prompt, ToolCall } from '../../model/session.ts';
+import { wordSet } from '../../model/word-set.ts';
 import { tallyUnknown } from '../native/tally.ts';
 import type { Thread } from '../native/thread.ts';
-import { stringOf, words } from '../native/values.ts';
+import { stringOf } from '../native/values.ts';
 import { isCallLine, readCalls } from './calls.ts';
 import { events } from './events.ts';
 import { chooseMessages, messagePieces } from './messages.ts';
 import type { Line } from './rollout.ts';
 
 // Messages, records read for a session's metadata, and those that only repeat others or keep Codex's own books.
-const otherTypes = words(`message reasoning user_message agent_message agent_reasoning agent_reasoning_raw_content
+const otherTypes = wordSet(`message reasoning user_message agent_message agent_reasoning agent_reasoning_raw_content
   UserMessage AgentMessage Reasoning session_meta turn_context token_count thread_name_updated task_started state
   world_state ghost_snapshot compaction context_compacted ContextCompaction thread_settings_applied item_started
   sub_agent_activity SubAgentActivity dynamic_tool_call_request inter_agent_communication_metadata exec_command_begin

@@ -38,10 +38,6 @@ export function firstString(...values: unknown[]): string {
   return stringOf(values.find((value) => stringOf(value) !== ''));
 }
 
-export function words(list: string): Set<string> {
-  return new Set(list.split(/\s+/));
-}
-
 /** `JSON.parse` takes deeper nesting than `JSON.stringify` does. */
 export function jsonOf(value: unknown): string {
   try {

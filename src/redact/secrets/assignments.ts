@@ -1,4 +1,5 @@
-import { anyOf, endOf, matchAt, sequence, wordSet } from '../patterns.ts';
+import { wordSet } from '../../model/word-set.ts';
+import { anyOf, endOf, matchAt, sequence } from '../patterns.ts';
 import { spanAt, type Span } from '../spans.ts';
 import { literalAt, literalHeadAt, type Literal } from './literals.ts';
 import { isShouted, secretName, secretWord, wordsOf, type SecretName } from './names.ts';

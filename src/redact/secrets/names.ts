@@ -1,4 +1,4 @@
-import { wordSet } from '../patterns.ts';
+import { wordSet } from '../../model/word-set.ts';
 
 /**
  * How much a name says about its value. Under a `certain` name any literal is a secret; under a `likely` one, any

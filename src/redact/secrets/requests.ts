@@ -1,4 +1,5 @@
-import { anyOf, endOf, matchAt, matches, wordSet } from '../patterns.ts';
+import { wordSet } from '../../model/word-set.ts';
+import { anyOf, endOf, matchAt, matches } from '../patterns.ts';
 import { spanEnding, type Span } from '../spans.ts';
 import { isPlaceholder, readsAsWords } from './values.ts';
 

@@ -1,4 +1,5 @@
-import { anyOf, wordSet } from '../patterns.ts';
+import { wordSet } from '../../model/word-set.ts';
+import { anyOf } from '../patterns.ts';
 import { isShouted, wordsOf, type SecretName } from './names.ts';
 
 const reference = anyOf([
