@@ -29,12 +29,20 @@ function* textsOf(block: Block): Generator<[Passage['role'], string | null | und
 
   if (block.type === 'tool') {
     const input = block.input.map(partText).join('\n');
-    const labels = new Set([block.description, block.subject, block.path]);
+    const paths = [...block.input, ...block.output].map((part) => ('path' in part ? part.path : undefined));
+    const labels = new Set([
+      block.kind === 'other' && block.name,
+      block.description,
+      block.subject,
+      block.path,
+      ...paths,
+    ]);
 
     for (const label of labels) if (label && !input.includes(label)) yield ['input', label];
     yield ['input', input];
     yield ['output', block.output.map(partText).join('\n')];
   }
 
+  yield ['input', subagentOf(block)?.name];
   yield ['input', subagentOf(block)?.prompt];
 }

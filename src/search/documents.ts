@@ -4,6 +4,7 @@ import { passagesOf } from '../model/passages.ts';
 import { sessionPath } from '../model/permalinks.ts';
 import type { Summary } from '../model/summary.ts';
 import { turnAnchor } from '../model/walk.ts';
+import { asRead } from './as-read.ts';
 import { type Card, type Lines, type Piece, tierOf } from './layout.ts';
 
 /** A session or a write-up, whose text is read only if it has to be indexed. */
@@ -24,6 +25,7 @@ export interface WriteUp {
 export const pieceSize = 40_000;
 
 const overlap = 1000;
+const markdownRoles = new Set(['prompt', 'reply', 'thinking']);
 
 export function sessionDocument(archive: Pick<Archive, 'load'>, summary: Summary): Document {
   const { id, title, startedAt, zoneUnknown, project, author, provider, models, branch, tags } = summary;
@@ -36,8 +38,16 @@ export function sessionDocument(archive: Pick<Archive, 'load'>, summary: Summary
     read() {
       const session = archive.load(id);
       const start = session.turns[0] ? turnAnchor(session.turns[0]) : '';
-      const body = [...passagesOf(session)].map(({ anchor, role, text }): Lines => [anchor, role, text]);
-      return [[start, 'title', title], [start, 'id', `${id}\n${summary.agentId ?? ''}`], ...body];
+      const body = Array.from(passagesOf(session), ({ anchor, role, text }): Lines => {
+        return [anchor, role, markdownRoles.has(role) ? asRead(text, role === 'prompt') : text];
+      });
+
+      return [
+        [start, 'title', title],
+        [start, 'id', `${id}\n${summary.agentId ?? ''}`],
+        ...body,
+        [start, 'input', session.command ?? ''],
+      ];
     },
   };
 }

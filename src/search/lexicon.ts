@@ -10,8 +10,8 @@ interface Spelling {
   lastRead: number;
 }
 
-// Far quicker than cutting text into true words, and never cuts through one.
-const spellingsAndLineEnds = /[A-Za-z0-9\x80-\uffff]+|\n/g;
+// Far quicker than cutting text into true words, and never cuts through one, nor through an escape before it.
+const spellingsAndLineEnds = /\\?[A-Za-z0-9\x80-\uffff]+|\n/g;
 
 const chunkSize = 32_000;
 

@@ -16,14 +16,17 @@ export const letter = String.raw`[[\p{L}\p{N}\p{M}]--${unspaced}]`;
 /** Where a word starts inside a name such as `RWMutex` or `userID`. Base64 has few such places. */
 export const hump = '(?<=[A-Za-z0-9])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[A-Z])';
 
+/** JSON's way to write a line end or a tab, whose letter is no part of the word after it. */
+export const escape = String.raw`\\[nrt]`;
+
 const wordEdge = new RegExp(`(?<!${letter})|(?!${letter})`, 'vy');
-const humpEdge = new RegExp(hump, 'y');
+const humpEdge = new RegExp(`${hump}|(?<=${escape})`, 'y');
 
 // One character beyond ASCII, with the kana marks or Hangul letters that compose with it.
 const foreign = /[^\0-\x7f](?:[\u1160-\u11ff]|[\u3099-\u309a])*/gu;
 const plainForms = new Map<string, string>();
 
-// A space in a phrase also stands for the Markdown emphasis around it, which a reader of the page never saw.
+// A space in a phrase also stands for Markdown emphasis around it, which a reader of a tool's answer never saw.
 const gap = '[*_`]{0,3}[^\\S\\n]+[*_`]{0,3}';
 
 /** Without accents, and with full-width letters and ligatures spelled out. */
@@ -54,7 +57,12 @@ export function parseQuery(query: string): Term[] {
   for (const [bare, phrase] of lower(plain(query)).matchAll(/["“«]([^"“”«»]+)["”»](?!\S)|\S+/g)) {
     // Quotes and stops around a word belong to the sentence that it was copied from.
     const text = phrase?.trim() ?? (bare.replace(/^["“«]{1,3}|["”»,.;:?!。、]{1,3}$/g, '') || bare);
-    const words = text.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    // The index has a reply's code without its backticks, which a query that was copied from the source still has.
+    const words = text
+      .split(/\s+/)
+      .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+      .map((word) => (/[^`]/.test(word) ? word.replace(/`+/g, '`{0,3}') : word));
+
     if (text) terms.set(bare, { text, quoted: phrase !== undefined, pattern: new RegExp(words.join(gap), 'g') });
   }
 

@@ -1,5 +1,5 @@
 import type { Facet } from '../model/filters.ts';
-import { hump, letter, lower, plain, type Term, unspaced } from './match.ts';
+import { escape, hump, letter, lower, plain, type Term, unspaced } from './match.ts';
 
 export interface Token {
   text: string;
@@ -16,6 +16,7 @@ const longestWord = 16;
 
 // A word, or a character with the one after it: so any stretch of Chinese or Japanese is found without a dictionary.
 const words = new RegExp(`(${letter}+)|${unspaced}(?=(${unspaced})?)`, 'gv');
+const isEscape = new RegExp(escape);
 const humps = new RegExp(hump, 'g');
 
 /** Keeps prefixes: the code of a word starts with the code of its start. */
@@ -30,8 +31,10 @@ const wholeToken = (word: string) => startToken(word) + endMark;
 
 /** A token for each place in a text where a match may start. */
 export function tokensOf(text: string): Token[] {
-  return [...plain(text).matchAll(words)].flatMap(([start, word = '', next = ''], place) => {
+  return [...plain(text).matchAll(words)].flatMap(({ 0: start, 1: word = '', 2: next = '', index, input }, place) => {
     const parts = Array.from(word.matchAll(humps), ({ index }) => word.slice(index, index + longestWord));
+    if (word.length > 1 && isEscape.test(input.charAt(index - 1) + word.charAt(0))) parts.push(word.slice(1));
+
     return [start + next, ...parts].map((part) => ({ text: wholeToken(part), place }));
   });
 }

@@ -159,3 +159,47 @@ describe('searching', () => {
     expect(await (await indexOf([])).find('anything')).toEqual([]);
   });
 });
+
+describe('text as the reader sees it', () => {
+  const markdown = [
+    "It is **not safe**, so wait. Call `flush()`, then read the `Cart`'s total (`sum`).",
+    'See [the retry guide](https://example.com/backoff) for _why_, and snake\\_case.',
+    '```js\nconst url = `${host}/ping`;\n```',
+    'Match src/**/*.ts and lib/**/*.js in __init__.py',
+  ].join('\n');
+  const call = {
+    ...output(String.raw`{"log":"start\nconnection refused\tpanic"}`),
+    kind: 'other',
+    name: 'mcp__hub__get_issue',
+  };
+  const patch = { ...output(''), input: [{ type: 'diff', text: '+a', path: 'src/second.ts' }] };
+  const helper = { type: 'subagent', name: 'Cartographer', prompt: null, blocks: [] };
+
+  let read;
+  beforeAll(async () => {
+    read = await indexOf([
+      session('s', 1, [['Is **this**, typed?', reply(markdown), call, patch, helper]], { command: 'codex --oneshot' }),
+    ]);
+  });
+
+  test.each([
+    ['"not safe, so wait"', 't1-1'],
+    ['"Call flush(), then"', 't1-1'],
+    ['"Call `flush()`, then"', 't1-1'],
+    ["Cart's", 't1-1'],
+    ['(sum)', 't1-1'],
+    ['"the retry guide for why, and snake_case"', 't1-1'],
+    ['example.com/backoff', 't1-1'],
+    ['`${host}/ping`;', 't1-1'],
+    ['"src/**/*.ts and lib/**/*.js in __init__.py"', 't1-1'],
+    ['**this**', 't1'],
+    ['"connection refused"', 't1-2'],
+    ['panic', 't1-2'],
+    ['get_issue', 't1-2'],
+    ['second.ts', 't1-3'],
+    ['cartographer', 't1-4'],
+    ['--oneshot', 't1'],
+  ])('finds %s', async (query, anchor) => {
+    expect(await read.find(query)).toEqual([`s#${anchor}`]);
+  });
+});

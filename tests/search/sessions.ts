@@ -2,7 +2,7 @@ import { emptySession } from '../../src/model/session.ts';
 
 /** Where words start and end in text made of these is hard to tell. */
 export const awkwardParts =
-  'get|User|RW|q|qz|42| | |.|-|_|"|é|e\u0301|İ|Σ|ﬁ|缓|存|が|ー|한|й|ก|𠮷|😀|™|abcdefghijklm'.split('|');
+  'get|User|RW|q|qz|42| | |.|-|_|"|é|e\u0301|İ|Σ|ﬁ|缓|存|が|ー|한|й|ก|𠮷|😀|™|abcdefghijklm|\\|n'.split('|');
 
 export const reply = (text) => ({ type: 'text', text });
 

@@ -17,8 +17,6 @@ const roleLabels: Record<Role, string> = {
   notice: 'Notice',
 };
 
-const markdownRoles = new Set<Role>(['prompt', 'reply', 'thinking']);
-
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className: string,
@@ -41,8 +39,7 @@ export function groupElement({ title, provider, project, author, startedAt, zone
 }
 
 export function hitElement({ card, anchor, role, line }: Hit, query: string): HTMLAnchorElement {
-  const shown = (text: string) => (markdownRoles.has(role) ? text.replace(/\*\*|`/g, '') : text);
-  const excerpt = excerptOf(line, query).map(({ text, marked }) => (marked ? element('mark', '', text) : shown(text)));
+  const excerpt = excerptOf(line, query).map(({ text, marked }) => (marked ? element('mark', '', text) : text));
   const link = element(
     'a',
     '',

@@ -51,9 +51,10 @@ async function land(query: string | null): Promise<void> {
 
   const { markMatches } = await import('./marks.ts');
 
-  // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first.
-  const body = target.querySelector(':scope > :is(.prompt, .prose, .panel)');
-  const mark = (body && (await markMatches(body, query))) ?? (await markMatches(target, query));
+  // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first. A title is in no turn.
+  const scopes = [target.querySelector(':scope > :is(.prompt, .prose, .panel)'), target, document.querySelector('h1')];
+  let mark: Element | undefined;
+  for (const scope of scopes) if (scope) mark ??= await markMatches(scope, query);
   if (!mark) return;
 
   reveal(mark);
@@ -62,7 +63,7 @@ async function land(query: string | null): Promise<void> {
 
 export function followLinks(): void {
   const arrive = () => {
-    for (const mark of document.querySelectorAll('.transcript mark')) mark.replaceWith(...mark.childNodes);
+    for (const mark of document.querySelectorAll(':is(h1, .transcript) mark')) mark.replaceWith(...mark.childNodes);
     void land(new URLSearchParams(location.search).get('q'));
   };
 
