@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type FoundFile, isInside } from './scan.ts';
+import { isInside } from './paths.ts';
+import type { FoundFile } from './scan.ts';
 
 /** Who first committed each file, by absolute path, from one call to git a repository. */
 export async function gitAuthors(files: FoundFile[]): Promise<Map<string, string>> {

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from '../options/schema.ts';
 import { type Marks, marksDigest } from './marks.ts';
+import { isInside, realPath } from './paths.ts';
 import { readRemovals } from './removals.ts';
-import { isInside, realPath, type Scan, scan } from './scan.ts';
+import { type Scan, scan } from './scan.ts';
 import { digestOf } from './store.ts';
 import { readTags } from './tags.ts';
 

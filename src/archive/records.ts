@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isObject, parseJson } from '../formats/json-lines.ts';
 import { UserError } from '../model/errors.ts';
 
 export const recordVersion = 1;
@@ -22,21 +23,15 @@ export function parseRecord<Shape>(
   place: string,
   hasShape: (record: Partial<Shape>) => record is Shape,
 ): Shape {
-  const record = parseOrNull(text);
+  const value = parseJson(text.trim());
+  const { version } = isObject(value) ? value : {};
+  const record = value as Partial<Shape>;
 
-  if (record?.version > recordVersion) {
+  if (typeof version === 'number' && version > recordVersion) {
     throw new UserError(`${place}: was written by a later Threadpress. Upgrade this one.`);
   }
-  if (record?.version !== recordVersion || !hasShape(record)) {
+  if (version !== recordVersion || !hasShape(record)) {
     throw new UserError(`${place}: is damaged. Restore it from git, or mend it by hand.`);
   }
   return record;
-}
-
-function parseOrNull(text: string) {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return null;
-  }
 }

@@ -6,8 +6,9 @@ import { groupByKeys } from './grouping.ts';
 import type { GroupFile, IngestContext } from './ingest.ts';
 import type { Inputs } from './inputs.ts';
 import { marksDigest } from './marks.ts';
+import { portablePath, realPath } from './paths.ts';
 import { createPool, type Pool } from './pool.ts';
-import { type FoundFile, portablePath, realPath } from './scan.ts';
+import type { FoundFile } from './scan.ts';
 import { digestOf, isIntact, keepOnlyFiles } from './store.ts';
 import { claim, ingest } from './worker.ts';
 

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import type { Problem } from '../formats/format.ts';
 import { codeOf, UserError } from '../model/errors.ts';
 import type { Options, Source } from '../options/schema.ts';
+import { isInside, realPath } from './paths.ts';
 
 export interface FoundFile {
   /** Absolute, with links resolved. */
@@ -29,16 +30,6 @@ const skippedFolder = /^(node_modules|\.git|.*\.threadpress)$/;
 
 /** The file that marks a folder as a built site. */
 export const siteMarker = '.threadpress-site';
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-/** Resolves the links in a path whose end may not exist yet. */
-export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path));
-}
 
 export function cannotOpen(path: string, error: unknown): UserError {
   return new UserError(
@@ -118,11 +109,6 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
 
   result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
   return result;
-}
-
-/** The same after the site's folder has moved, as it does between checkouts. */
-export function portablePath(root: string, path: string): string {
-  return isInside(path, root) ? relative(root, path) : path;
 }
 
 function repositoryOf(path: string): string | undefined {

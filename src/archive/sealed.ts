@@ -1,16 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { buildStamp } from '../options/installation.ts';
+import { writeWhole } from './write-whole.ts';
 
 const sealOf = (body: Uint8Array) => `${buildStamp} ${crc32(body)}\n`;
 
-/** Writes a cache listing with a first line that names our version and a checksum. The caller holds the lock. */
+/** Writes a cache listing with a first line that names our version and a checksum. */
 export function writeSealed(path: string, content: string | Buffer): void {
   const body = Buffer.from(content);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.draft`, Buffer.concat([Buffer.from(sealOf(body)), body]));
-  renameSync(`${path}.draft`, path);
+  writeWhole(path, Buffer.concat([Buffer.from(sealOf(body)), body]));
 }
 
 /** Undefined if the listing is missing, damaged or from another version. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { sep } from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import type { SourceFile } from '../formats/format.ts';
 import { codeOf } from '../model/errors.ts';
+import { slashed } from './paths.ts';
 import { cannotOpen, type FoundFile } from './scan.ts';
 
 export const maxFileBytes = 400 * 1024 * 1024;
@@ -29,8 +29,4 @@ export function openSourceFile({ path, size }: Pick<FoundFile, 'path' | 'size'>)
   }
 
   return { file: { path: slashed(path), text: new TextDecoder().decode(bytes) }, bytes };
-}
-
-export function slashed(path: string): string {
-  return path.replaceAll(sep, '/');
 }

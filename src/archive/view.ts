@@ -5,8 +5,8 @@ import type { Archive } from './archive.ts';
 import type { BodyLocation } from './bodies.ts';
 import { archiveFolder, type Catalogue, type Group, type GroupDetail } from './catalogue.ts';
 import type { Inputs } from './inputs.ts';
+import { realPath } from './paths.ts';
 import { problemsOf, reportOf } from './report.ts';
-import { realPath } from './scan.ts';
 import { storedPath } from './store.ts';
 
 /** A group whose detail is parsed when it is first needed. */

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { slashed } from '../archive/paths.ts';
 import { type StoredFile, storedPath } from '../archive/store.ts';
 import { UserError } from '../model/errors.ts';
 
@@ -15,7 +16,7 @@ export function filesBelow(folder: string): string[] {
 
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, '/'))
+    .map((entry) => slashed(relative(folder, join(entry.parentPath, entry.name))))
     .sort();
 }
 

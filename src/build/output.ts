@@ -11,7 +11,8 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { withLock } from '../archive/lock.ts';
-import { isInside, realPath, siteMarker } from '../archive/scan.ts';
+import { isInside, realPath } from '../archive/paths.ts';
+import { siteMarker } from '../archive/scan.ts';
 import { digestOf } from '../archive/store.ts';
 import { UserError } from '../model/errors.ts';
 import type { Options } from '../options/schema.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
-import { isInside, portablePath } from '../archive/scan.ts';
+import { isInside, portablePath } from '../archive/paths.ts';
 import { digestOf, keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../archive/store.ts';
 import { UserError } from '../model/errors.ts';
 import { buildStamp, entryPoint, packageRoot } from '../options/installation.ts';

@@ -1,5 +1,6 @@
 import type { Archive } from '../archive/archive.ts';
 import { type Passage, passagesOf } from '../model/passages.ts';
+import { escapeRegExp } from '../model/regexp.ts';
 
 /** A line that holds the text, at `line.slice(start, end)`. */
 export interface Hit extends Omit<Passage, 'text'> {
@@ -8,13 +9,11 @@ export interface Hit extends Omit<Passage, 'text'> {
   end: number;
 }
 
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 export type Finder = ((id: string) => Hit[]) & { pattern: RegExp };
 
 /** Finds an exact substring in a session, once for each line that holds it. */
 export function finderOf(archive: Archive, text: string, { ignoreCase = false }): Finder {
-  const pattern = new RegExp(literal(text), ignoreCase ? 'gi' : 'g');
+  const pattern = new RegExp(escapeRegExp(text), ignoreCase ? 'gi' : 'g');
   const mayHold = quickLook(text, ignoreCase);
 
   const find = (id: string) => {
@@ -38,7 +37,7 @@ function quickLook(text: string, ignoreCase: boolean): (json: Buffer) => boolean
   const longest = pieces.reduce((a, b) => (b.length > a.length ? b : a));
 
   const exact = Buffer.from(longest);
-  const anyCase = new RegExp(literal(longest), 'i');
+  const anyCase = new RegExp(escapeRegExp(longest), 'i');
   const colourCode = Buffer.from('\\u001b');
 
   return (json) => (ignoreCase ? anyCase.test(json.toString()) : json.includes(exact)) || json.includes(colourCode);

@@ -24,7 +24,7 @@ export function relativePath(path: string, { cwd, project }: Pick<Session, 'cwd'
   return start === -1 ? path.replace(/^\.\/(?=.)/, '') : slashed.slice(start + folder.length) || '.';
 }
 
-export function countChangedLines(diff: string): LineCounts {
+function countChangedLines(diff: string): LineCounts {
   const count = (pattern: RegExp) => diff.match(pattern)?.length ?? 0;
   const fileHeaders = count(/^--- .*\n\+\+\+ /gm);
   return { added: count(/^\+/gm) - fileHeaders, removed: count(/^-/gm) - fileHeaders };

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { providerKeys } from '../model/providers.ts';
+import { escapeRegExp } from '../model/regexp.ts';
 
 const text = z.string().check(z.minLength(1));
 const list = <Item extends z.ZodMiniType>(item: Item) => z.prefault(z.array(item), []);
@@ -17,7 +18,7 @@ const pattern = z.pipe(
   z.union([text, z.instanceof(RegExp)], 'expected a string or a regular expression'),
   z.transform((value): Pattern => {
     if (typeof value !== 'string') return { source: value.source, flags: value.flags.replace(/[gy]/g, '') };
-    return { source: value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags: '' };
+    return { source: escapeRegExp(value), flags: '' };
   }),
 );
 

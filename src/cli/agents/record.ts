@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { appendLine } from '../../archive/append.ts';
-import { realPath } from '../../archive/scan.ts';
+import { realPath } from '../../archive/paths.ts';
 import { UsageError } from '../../model/errors.ts';
 import { shellWord } from '../../model/resume.ts';
 import { optionsFileName } from '../../options/load.ts';

@@ -1,6 +1,7 @@
 import type { Archive } from '../../archive/archive.ts';
 import { findStoredFiles } from '../../archive/stored-files.ts';
 import { readTags } from '../../archive/tags.ts';
+import { writeWhole } from '../../archive/write-whole.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Options } from '../../options/schema.ts';
 import { createRedactor } from '../../redact/index.ts';
@@ -9,7 +10,7 @@ import { withScratchFolder } from '../scratch.ts';
 import { selectSessions } from '../select.ts';
 import { openReporting } from '../site.ts';
 import { print, printProblems, shortPath, tell } from '../terminal.ts';
-import { type Addition, type Plan, planAddition, writeWhole } from './store-session.ts';
+import { type Addition, type Plan, planAddition } from './store-session.ts';
 
 export interface AddFlags {
   author?: string;

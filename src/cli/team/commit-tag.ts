@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { slashed } from '../../archive/source-file.ts';
+import { slashed } from '../../archive/paths.ts';
 import type { Summary } from '../../model/summary.ts';
 import { createRedactor } from '../../redact/index.ts';
 import { git } from '../git.ts';

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { grow } from '../../archive/grow.ts';
-import { type FoundFile, realPath } from '../../archive/scan.ts';
+import { realPath } from '../../archive/paths.ts';
+import type { FoundFile } from '../../archive/scan.ts';
 import { readStoredFiles } from '../../archive/stored-files.ts';
 import type { Problem } from '../../formats/format.ts';
 import { writeStored } from '../../formats/stored/write.ts';
@@ -47,12 +48,4 @@ export function planAddition(root: string, redactor: Redactor, { session, source
   const { session: grown, keptTurns } = grow({ ...redactor.session(stored).session, id: session.id }, session);
   const text = writeStored(grown);
   return text === before ? { action: 'unchanged', path, keptTurns } : { action: 'updated', path, text, keptTurns };
-}
-
-/** The file changes whole or not at all. */
-export function writeWhole(path: string, text: string): void {
-  const draft = `${path}.${process.pid}.draft`;
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(draft, text);
-  renameSync(draft, path);
 }

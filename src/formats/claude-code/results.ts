@@ -1,5 +1,6 @@
 import type { Outcome, ToolCall, ToolPart } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
+import { numberedParts } from '../native/numbered.ts';
 import { contentsOf, imagesIn, textParts, textsIn } from '../native/parts.ts';
 import { arrayOf, countOf, integerOf, objectsOf, stringOf } from '../native/values.ts';
 
@@ -21,23 +22,6 @@ function withoutReminders(text: string): string {
   return kept.join('') + tail;
 }
 
-/** A file's content without the numbers that Read puts before each line. */
-function numberedCode(text: string, path: string | undefined): ToolPart[] {
-  const lines = text.trimEnd().split('\n');
-  const firstLine = Number(/^ *(\d{1,9})[→\t]/.exec(text)?.[1]);
-  const code: string[] = [];
-
-  for (const line of lines) {
-    const number = /^ *(\d+)(?:[→\t]|$)/.exec(line);
-    if (!number || Number(number[1]) !== firstLine + code.length) break;
-    code.push(line.slice(number[0].length));
-  }
-
-  if (code.length === 0) return textParts('plain', text);
-  const rest = textParts('plain', lines.slice(code.length).join('\n'));
-  return [{ type: 'code', ...(path && { path }), firstLine, text: code.join('\n') }, ...rest];
-}
-
 function hunkText({ oldStart, oldLines, newStart, newLines, lines }: JsonObject): string {
   const header = `@@ -${countOf(oldStart)},${countOf(oldLines)} +${countOf(newStart)},${countOf(newLines)} @@`;
   const changes = arrayOf(lines).map(stringOf);
@@ -46,7 +30,7 @@ function hunkText({ oldStart, oldLines, newStart, newLines, lines }: JsonObject)
 
 function outputOf(call: ToolCall, text: string): ToolPart[] {
   if (call.outcome?.status !== 'ok') return textParts('plain', text);
-  if (call.kind === 'read') return numberedCode(text, call.path);
+  if (call.kind === 'read') return numberedParts(text.trimEnd(), call.path);
   if (call.name === 'TodoWrite' && text.startsWith('Todos have been modified successfully')) return [];
   return textParts(call.kind === 'task' || call.name === 'WebFetch' ? 'markdown' : 'plain', text);
 }

@@ -1,6 +1,7 @@
 import type { Outcome, ToolCall, ToolPart } from '../../model/session.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { contentsOf, imageFrom, imagesIn, outline, textParts, textsIn } from '../native/parts.ts';
+import { splitRunReport } from '../native/run-report.ts';
 import { firstString, integerOf, objectOf, objectsOf, stringOf } from '../native/values.ts';
 
 interface Result {
@@ -8,9 +9,6 @@ interface Result {
   images: ToolPart[];
   exitCode?: number | undefined;
 }
-
-const headerLine =
-  /^(Chunk ID|Wall time|Exit code|Original token count|Total output lines): |^Process (exited|running) with |^Script /;
 
 function contentResult(content: unknown): Result {
   const contents = contentsOf(content);
@@ -26,12 +24,8 @@ function responseResult({ output, tools }: JsonObject): Result {
     return { ...result, text: wrapped.output, exitCode: integerOf(wrapped.metadata.exit_code) };
   }
 
-  const divider = /\nOutput:(\n|$)/.exec(result.text);
-  const header = result.text.slice(0, divider?.index ?? 0);
-  if (!divider || !headerLine.test(header.slice(header.lastIndexOf('\n') + 1))) return result;
-
-  const code = /^(?:Exit code:|Process exited with code) (-?\d{1,10})$/m.exec(header)?.[1];
-  return { ...result, text: result.text.slice(header.length + divider[0].length), exitCode: integerOf(code) };
+  const run = splitRunReport(result.text);
+  return run ? { ...result, text: run.output, exitCode: run.exitCode } : result;
 }
 
 function mcpResultOf({ result }: JsonObject): JsonObject {

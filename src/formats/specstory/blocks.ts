@@ -1,7 +1,7 @@
 import type { Block } from '../../model/session.ts';
 import { trimBlankLines } from '../user-text.ts';
 import { readTaggedCall, readUntaggedCall } from './calls.ts';
-import { fenceAfter } from './scanning.ts';
+import { fenceAfter } from '../scanning.ts';
 import type { Message, Piece } from './messages.ts';
 
 const startsBlock = /^(?:<think>|<details|Read file: |Tool use: |```bash)/;

@@ -1,5 +1,5 @@
 import { readHeader, type Header } from './headers.ts';
-import { endOfLine, matchesAt } from './scanning.ts';
+import { endOfLine, matchesAt } from '../scanning.ts';
 
 interface Span {
   start: number;

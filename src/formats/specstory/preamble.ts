@@ -1,5 +1,5 @@
 import { readingsOfTime, type Time } from '../times.ts';
-import { endOfLine, fenceAfter } from './scanning.ts';
+import { endOfLine, fenceAfter } from '../scanning.ts';
 import { readHeader } from './headers.ts';
 
 export interface Preamble {

@@ -1,8 +1,9 @@
 import type { Field, Outcome, ToolCall, ToolPart } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
+import { numberedParts } from '../native/numbered.ts';
 import { fieldParts, textParts } from '../native/parts.ts';
+import { splitRunReport } from '../native/run-report.ts';
 import type { Draft } from './draft.ts';
-import { numberedParts } from './numbered.ts';
 
 const outcomes: [RegExp, Outcome['status']][] = [
   [/^(?:<tool_use_error>|apply_patch verification failed|exec_command failed: )/, 'failed'],
@@ -29,20 +30,19 @@ function noteExit(call: ToolCall, code: string | undefined): void {
 
 const reportLine = /(?:^|\n)(Command|Chunk ID|Wall time|Process|Exit code|Original token count|Total output lines):? /;
 
-/** Codex starts a command's output with a report on the run. It reads better below. */
+/** Codex's report on a run reads better below the output. */
 function withoutReport(call: ToolCall, text: string): ToolPart[] | undefined {
-  const divider = /^(?:Command|Chunk ID|Exit code): /.test(text) ? /\nOutput:(?:\n|$)/.exec(text) : null;
-  const report = text.slice(0, divider?.index ?? 0);
-  if (!divider || !report.includes('\nWall time: ')) return undefined;
+  const run = /^(?:Command|Chunk ID|Exit code): /.test(text) ? splitRunReport(text) : undefined;
+  if (!run) return undefined;
 
-  noteExit(call, /^(?:Process exited with code|Exit code:) (-?\d{1,9})$/m.exec(report)?.[1]);
+  noteExit(call, run.exitCode?.toString());
 
-  const [, ...namesAndValues] = report.split(reportLine);
+  const [, ...namesAndValues] = run.report.split(reportLine);
   const fields = namesAndValues.flatMap((name, index): Field[] =>
     index % 2 === 0 ? [{ name, value: namesAndValues[index + 1] ?? '' }] : [],
   );
 
-  return [...textParts('plain', text.slice(report.length + divider[0].length)), { type: 'fields', fields }];
+  return [...textParts('plain', run.output), { type: 'fields', fields }];
 }
 
 /** The parts of a call's fenced output. The call gains the outcome and the path that the output states. */

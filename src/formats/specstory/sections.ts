@@ -1,5 +1,5 @@
 import type { ToolKind } from '../../model/session.ts';
-import { endOfLine, matchesAt } from './scanning.ts';
+import { endOfLine, matchesAt } from '../scanning.ts';
 
 export type Side = 'input' | 'output';
 

@@ -1,6 +1,6 @@
 import type { ToolPart } from '../../model/session.ts';
-import { textParts } from '../native/parts.ts';
-import { endOfLine } from './scanning.ts';
+import { endOfLine } from '../scanning.ts';
+import { textParts } from './parts.ts';
 
 /** Where a line's own text starts, or -1 unless it has this number. Half of all lines come here, so no pattern. */
 function afterNumber(text: string, lineStart: number, number: number): number {
@@ -18,7 +18,7 @@ function afterNumber(text: string, lineStart: number, number: number): number {
 }
 
 /** Runs of numbered lines become code without the numbers, and whatever surrounds them stays plain. */
-export function numberedParts(text: string): ToolPart[] {
+export function numberedParts(text: string, path?: string): ToolPart[] {
   const parts: ToolPart[] = [];
   const runStart = /(?:^|\n) {0,8}([1-9]\d{0,8})[→\t]/g;
   let taken = 0;
@@ -33,7 +33,7 @@ export function numberedParts(text: string): ToolPart[] {
       lines.push(text.slice(start, taken));
     }
 
-    parts.push({ type: 'code', text: lines.join('\n'), firstLine });
+    parts.push({ type: 'code', ...(path && { path }), text: lines.join('\n'), firstLine });
     runStart.lastIndex = taken;
   }
 
