@@ -27,18 +27,28 @@ export function encodeRow([key, entries]: Row): number[] {
   return bytes;
 }
 
-export function decodeRows(bytes: Uint8Array): Row[] {
-  const rows: Row[] = [];
+/** The entries of each row whose key starts with `prefix`. Other rows are only stepped over. */
+export function decodeRows(bytes: Uint8Array, prefix: string): Row[1][] {
+  const rows: Row[1][] = [];
   let offset = 0;
 
   const byte = () => bytes[offset++] ?? 0;
   const read = (first = byte()): number => (first > 0x7f ? (first & 0x7f) | (read() << 7) : first);
 
   while (offset < bytes.length) {
-    const key = String.fromCharCode(...Array.from({ length: byte() }, byte));
-    let line = 0;
-    const lines = Array.from({ length: read() }, () => (line += read()));
-    rows.push([key, lines.map((number) => (number << 8) | byte())]);
+    let key = '';
+    for (let left = byte(); left > 0; left--) key += String.fromCharCode(byte());
+    const count = read();
+
+    if (key.startsWith(prefix)) {
+      const entries: number[] = [];
+      for (let line = 0; entries.length < count;) entries.push((line += read()) << 8);
+      rows.push(entries.map((entry) => entry | byte()));
+    } else if (key > prefix) break;
+    else {
+      for (let left = count; left > 0; left--) read();
+      offset += count;
+    }
   }
   return rows;
 }

@@ -97,7 +97,7 @@ async function* scan(search: Search, packs: Pack[], isWanted: (id: string) => bo
     if (!isWorthReading(pack)) continue;
 
     // The longer nothing turns up, the further ahead it pays to fetch. A failure is met when its pack's turn comes.
-    const ahead = packs.slice(number, number + Math.min(3 + fruitless++, 16));
+    const ahead = packs.slice(number, number + Math.min(6 + fruitless++, 16));
     for (const next of ahead.filter(isWorthReading)) next.read().catch(() => {});
 
     for (const piece of await pack.read()) waiting.push(piece);

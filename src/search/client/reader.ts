@@ -23,12 +23,15 @@ export async function openIndex(site: SiteFiles): Promise<Index> {
 
   return {
     async candidates(terms, filters) {
-      const found = await Promise.all(volumes.map(([volume, lookup]) => narrow(volume, lookup, terms, filters)));
+      const found = await Promise.all(
+        volumes.map(([volume, lookup]) => sift(volume, narrow(volume, lookup, terms, filters), terms)),
+      );
       return found.flat().sort((a, b) => newestFirst(a.first, b.first));
     },
   };
 }
 
+/** The packs that Pagefind does not rule out. */
 async function narrow(volume: Volume, lookup: Lookup, terms: Term[], filters: Filters): Promise<Pack[]> {
   const { since, before } = filters;
   let packs = volume.packs.filter(
@@ -48,5 +51,5 @@ async function narrow(volume: Volume, lookup: Lookup, terms: Term[], filters: Fi
     packs = packs.filter(({ id, groupId }) => groupId === null || found.has(id) || found.has(groupId));
   }
 
-  return sift(volume, packs, terms);
+  return packs;
 }

@@ -25,7 +25,7 @@ export interface Pack {
 export interface Volume {
   packs: Pack[];
   /** The sieve's rows for the tokens that start with `token`, and how many bytes it takes to fetch them. */
-  sieve(token: string): { bytes: number; rows(): Promise<Row[]> };
+  sieve(token: string): { bytes: number; fetch(): Promise<unknown>; rows(): Promise<Row[1][]> };
 }
 
 /** Fetches a volume's catalog, and each of its other files once, when it is first needed. */
@@ -47,7 +47,7 @@ export async function openVolume(site: SiteFiles, { folder, hidden }: VolumeEntr
   });
 
   const chunks = catalog.sieve.map(([firstKey, bytes], number) => {
-    const read = once(async () => decodeRows(new Uint8Array(await (await unzip(sieveName(number))).arrayBuffer())));
+    const read = once(async () => new Uint8Array(await (await unzip(sieveName(number))).arrayBuffer()));
     return { firstKey, bytes, read };
   });
 
@@ -57,11 +57,12 @@ export async function openVolume(site: SiteFiles, { folder, hidden }: VolumeEntr
       const key = keyOf(token);
       const start = chunks.findLastIndex(({ firstKey }) => firstKey <= key);
       const needed = chunks.filter(({ firstKey }, number) => number === start || firstKey.startsWith(key));
+      const fetch = () => Promise.all(needed.map(({ read }) => read()));
 
       return {
         bytes: needed.reduce((sum, { bytes }) => sum + bytes, 0),
-        rows: async () =>
-          (await Promise.all(needed.map(({ read }) => read()))).flat().filter(([other]) => other.startsWith(key)),
+        fetch,
+        rows: async () => (await fetch()).flatMap((chunk) => decodeRows(chunk, key)),
       };
     },
   };

@@ -1,5 +1,7 @@
 import type { Filters } from '../../../model/filters.ts';
-import { parseQuery } from '../../../search/match.ts';
+import { formatTime } from '../../../model/times.ts';
+import { matchRanges, parseQuery } from '../../../search/match.ts';
+import { tokensWanted } from '../../../search/tokens.ts';
 import { part } from '../elements.ts';
 import { type Listing, startListing } from './listing.ts';
 import { forgetIndex, siteIndex } from './site-index.ts';
@@ -28,8 +30,8 @@ export function startPanel(root: HTMLElement, host: Host): () => void {
   /** The last query's hits stay until the next has one to show. */
   function display(element?: HTMLElement) {
     if (element?.isConnected) return;
+    if (results.firstElementChild) results.parentElement?.scrollTo(0, 0);
     results.replaceChildren(element ?? '');
-    results.parentElement?.scrollTo(0, 0);
   }
 
   function setBusy(isBusy: boolean, message: string) {
@@ -101,9 +103,18 @@ export function startPanel(root: HTMLElement, host: Host): () => void {
 
   root.addEventListener('keydown', (event) => moveWithArrows(event, input, root));
 
-  siteIndex().catch(forgetIndex);
+  siteIndex().then(warmUp, forgetIndex);
   void search();
   return () => void search();
+}
+
+/** Unicode patterns and date formats are slow on first use, which may as well be while the reader types. */
+function warmUp(): void {
+  for (const text of ['a B', 'é 字', 'a B', 'é 字']) {
+    matchRanges(text, text);
+    parseQuery(text).forEach(tokensWanted);
+  }
+  formatTime(new Date().toISOString(), 'date');
 }
 
 /** The arrows move real focus through the hits, and typing on a hit goes back to the field. */

@@ -67,15 +67,18 @@ export async function loadRest(listing: Element): Promise<boolean> {
   return true;
 }
 
-document.addEventListener('click', async (event) => {
-  const link = (event.target as Element).closest<HTMLAnchorElement>(restLink);
-  const listing = link?.parentElement;
-  if (!listing || event.ctrlKey || event.metaKey || event.shiftKey) return;
+/** Colours and copy buttons for the page's code, and the rest of a long body in place. */
+export function followListings(): void {
+  document.addEventListener('click', async (event) => {
+    const link = (event.target as Element).closest<HTMLAnchorElement>(restLink);
+    const listing = link?.parentElement;
+    if (!listing || event.ctrlKey || event.metaKey || event.shiftKey) return;
 
-  event.preventDefault();
-  if (await loadRest(listing)) listing.querySelector('pre')?.focus({ preventScroll: true });
-  else location.assign(link.href);
-});
+    event.preventDefault();
+    if (await loadRest(listing)) listing.querySelector('pre')?.focus({ preventScroll: true });
+    else location.assign(link.href);
+  });
 
-document.addEventListener('toggle', ({ target }) => watch(target as Element), { capture: true });
-watch(document);
+  document.addEventListener('toggle', ({ target }) => watch(target as Element), { capture: true });
+  watch(document);
+}

@@ -1,5 +1,6 @@
 import { copy } from './copy.ts';
 import { followLinks } from './landing.ts';
+import { followListings } from './listings.ts';
 import { followScroll, step } from './outline.ts';
 import { setFolds, showOnly, toggleConversation } from './view.ts';
 
@@ -33,5 +34,6 @@ document.addEventListener('click', ({ target }) => {
   if (copyLink) void copy(button, new URL(copyLink, location.href).href);
 });
 
+followListings();
 followLinks();
 followScroll();
