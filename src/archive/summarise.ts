@@ -1,4 +1,5 @@
 import { changedFiles } from '../model/changes.ts';
+import { countsOf } from '../model/counts.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
 import { walkSession } from '../model/walk.ts';
@@ -7,17 +8,12 @@ import { leadingPrompt, outcomeOf } from './titles.ts';
 
 export function summarise(session: Session, json: Buffer): Summary {
   const { turns, command, cwd, ...metadata } = session;
-  const counts = { prompts: turns.filter((turn) => turn.prompt).length, thinking: 0, toolCalls: 0 };
   const tools = new Map<string, number>();
   let isAnswered = false;
 
   for (const { block } of walkSession(session)) {
-    if (block.type === 'thinking') counts.thinking++;
     if (block.type === 'text' || block.type === 'tool') isAnswered = true;
-    if (block.type === 'tool') {
-      counts.toolCalls++;
-      tools.set(block.name, (tools.get(block.name) ?? 0) + 1);
-    }
+    if (block.type === 'tool') tools.set(block.name, (tools.get(block.name) ?? 0) + 1);
   }
 
   const prompt = leadingPrompt(session);
@@ -25,7 +21,7 @@ export function summarise(session: Session, json: Buffer): Summary {
 
   return {
     ...metadata,
-    counts,
+    counts: countsOf(session),
     outcome: outcomeOf(session),
     trivial: !isAnswered && question === null,
     promptKey: question && digestOf(question),

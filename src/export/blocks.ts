@@ -1,11 +1,12 @@
+import { failureOf, subjectOf } from '../model/calls.ts';
 import { relativePath } from '../model/changes.ts';
+import { noticeLabels } from '../model/notices.ts';
 import { providerOf, toolLabel } from '../model/providers.ts';
-import type { Block, Image, Notice, Outcome, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
+import type { Block, Image, Notice, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
+import { clipped, oneLine, printable } from '../model/text.ts';
 import { blockAnchor, partText } from '../model/walk.ts';
-import { clipped } from '../render/words.ts';
 import { bullets, type Code, type Flow, type Fold, paragraph, type Piece, quoted } from './pieces.ts';
 import { parseProse } from './prose.ts';
-import { oneLine, printable } from './text.ts';
 
 /** Where a block stands. */
 export interface Place {
@@ -34,7 +35,7 @@ export function blockPieces(blocks: Block[], parent: Place): Piece[] {
       case 'image':
         return [imageNote(block, place)];
       case 'notice':
-        return [fold(noticeTitles[block.kind], noticeBody(block), place)];
+        return [fold(noticeLabels[block.kind], noticeBody(block), place)];
       case 'omitted':
         return [];
     }
@@ -56,16 +57,6 @@ function fold(title: string, children: Flow[], { depth }: Place): Fold | Flow {
   return children.length === 0 ? paragraph({ text, italic: true }) : { type: 'fold', title: text, children };
 }
 
-const noticeTitles: Record<Notice['kind'], string> = {
-  context: 'Added context',
-  compaction: 'Conversation compacted',
-  interruption: 'Interrupted',
-  'command-output': 'Command output',
-  rewind: 'Rewound',
-  error: 'Error',
-  status: 'Status',
-};
-
 function noticeBody({ kind, text }: Notice): Flow[] {
   return kind === 'compaction' ? parseProse(text) : code(text);
 }
@@ -78,7 +69,7 @@ function subagentPieces({ name, model, prompt, blocks }: Subagent, parent: Place
 
 function toolFold(call: ToolCall, place: Place): Piece {
   const label = oneLine(toolLabel(providerOf(place.session.provider), call));
-  const subject = oneLine(call.subject === call.path ? relativePath(call.subject, place.session) : call.subject);
+  const subject = oneLine(subjectOf(call, place.session));
   const line = [label, subject].filter(Boolean).join(': ');
 
   const isCutOff = line.length > titleLength && !call.input.some((part) => partText(part).includes(call.subject));
@@ -93,12 +84,8 @@ function toolFold(call: ToolCall, place: Place): Piece {
     ...(input.length > 0 && output.length > 0 ? [paragraph({ text: 'Output', italic: true })] : []),
     ...output,
   ];
-  return fold(clipped(line, titleLength) + outcomeNote(call.outcome), body, place);
-}
-
-function outcomeNote(outcome: Outcome | undefined): string {
-  if (outcome?.exitCode) return ` (exit ${outcome.exitCode})`;
-  return outcome && outcome.status !== 'ok' ? ` (${outcome.status})` : '';
+  const failure = failureOf(call.outcome);
+  return fold(clipped(line, titleLength) + (failure ? ` (${failure})` : ''), body, place);
 }
 
 function partPieces(part: ToolPart, call: ToolCall, place: Place): Flow[] {

@@ -1,6 +1,7 @@
+import { escapeXml } from '../model/text.ts';
 import { languageOf } from './languages.ts';
 import { heading, type Outline, type Piece, piecesOf } from './pieces.ts';
-import { escapeXml, toXhtml } from './xhtml.ts';
+import { toXhtml } from './xhtml.ts';
 
 /** `legacy` is a Data Center that cannot store emoji (MySQL's 3-byte `utf8`) or split CDATA (8.0 to 8.2). */
 export type Edition = 'cloud' | 'dataCenter' | 'legacy';

@@ -1,11 +1,11 @@
 import { omit } from '../archive/omit.ts';
 import { stripColours } from '../model/colours.ts';
 import type { Block, Session, ToolPart, Turn } from '../model/session.ts';
+import { firstSlice } from '../model/text.ts';
 import { blockAnchor, partText, subagentOf, turnAnchor, walkSession } from '../model/walk.ts';
 import { counted } from '../render/words.ts';
 import { SessionFailure } from './errors.ts';
 import { type Detail, type Selection, spellRanges } from './selection.ts';
-import { slices } from './text.ts';
 
 /** What every target starts from. */
 export interface Excerpt {
@@ -95,7 +95,7 @@ function cutShort(output: ToolPart[], most: number, link: string): ToolPart[] {
   for (const part of output) {
     const text = textOf(part);
     if (text.length > room) {
-      const head = room > 1 ? slices(text.slice(0, room + 1), room)[0] : undefined;
+      const head = room > 1 ? firstSlice(text, room) : undefined;
       if (head) kept.push('text' in part ? { ...part, text: head } : { type: 'plain', text: head });
       break;
     }

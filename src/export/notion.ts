@@ -1,4 +1,4 @@
-import { clipped } from '../render/words.ts';
+import { clipped, slices } from '../model/text.ts';
 import { languageOf } from './languages.ts';
 import { jsonBytes, type Limit, pack } from './pack.ts';
 import {
@@ -11,7 +11,6 @@ import {
   type Span,
   withoutPathLinks,
 } from './pieces.ts';
-import { slices } from './text.ts';
 
 export const notionVersion = '2026-03-11';
 

@@ -1,18 +1,18 @@
-import { familyOf, modelName } from '../model/families.ts';
+import { emphasisOf, modelName } from '../model/families.ts';
+import { facetValues } from '../model/filters.ts';
 import { providerOf } from '../model/providers.ts';
 import type { Session, Turn } from '../model/session.ts';
+import { clipped, oneLine } from '../model/text.ts';
 import { turnAnchor } from '../model/walk.ts';
-import { clipped } from '../render/words.ts';
 import { blockPieces, code, imageNote, type Place } from './blocks.ts';
 import type { Excerpt } from './excerpt.ts';
 import { bullets, heading, type Outline, paragraph, type Piece, plainText, quoted, type Span } from './pieces.ts';
 import { parseProse } from './prose.ts';
 import { arrangedReply, lead } from './templates.ts';
-import { oneLine } from './text.ts';
 
 /** The one document that every target spells. It depends on nothing but the excerpt, not even the clock. */
 export function outlineOf({ session, permalink, notes }: Excerpt): Outline {
-  const { emphasis } = familyOf(session.models[0]);
+  const emphasis = emphasisOf(session);
   const blocks = session.turns.flatMap((turn) => turn.blocks).filter((block) => block.type !== 'omitted');
   const isOneShot = session.turns.length <= 1 && blocks.length <= 1;
 
@@ -50,7 +50,6 @@ function timeOf({ zoneUnknown }: Session, time: string | null): string | null {
 }
 
 function metadata(session: Session): Span[][] {
-  const tags = Object.entries(session.tags).map(([key, value]) => (value ? `${key}:${value}` : key));
   const [started, ended] = [timeOf(session, session.startedAt), timeOf(session, session.endedAt)];
 
   const rows: [name: string, value: string | null | undefined, code?: boolean][] = [
@@ -61,7 +60,7 @@ function metadata(session: Session): Span[][] {
     ['Author', session.author],
     ['Started', started],
     ['Ended', ended === started ? null : ended],
-    ['Tags', tags.join(', ')],
+    ['Tags', facetValues(session, 'tag').join(', ')],
     ['Command', session.command, true],
     ['Session', session.id, true],
   ];

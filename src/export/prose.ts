@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it/browser';
+import { printable } from '../model/text.ts';
 import { type Flow, type Item, nestable, paragraph, type Span } from './pieces.ts';
-import { printable } from './text.ts';
 
 const bounds = { characters: 500_000, depth: 40, tableCells: 100_000 };
 

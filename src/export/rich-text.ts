@@ -1,6 +1,7 @@
+import { escapeXml } from '../model/text.ts';
 import { languageOf } from './languages.ts';
 import { heading, type Outline, piecesOf } from './pieces.ts';
-import { type Dialect, escapeXml, toXhtml } from './xhtml.ts';
+import { type Dialect, toXhtml } from './xhtml.ts';
 
 // The data attributes are those of Confluence Cloud's editor. Any other editor still shows the bold title.
 const clipboard: Dialect = {

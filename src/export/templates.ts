@@ -1,12 +1,11 @@
 import { changedFiles } from '../model/changes.ts';
-import type { ModelFamily } from '../model/families.ts';
+import type { Emphasis } from '../model/families.ts';
+import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
+import { oneLine } from '../model/text.ts';
 import { counted } from '../render/words.ts';
 import { bullets, type Flow, heading, paragraph, type Piece, quoted } from './pieces.ts';
 import { parseProse } from './prose.ts';
-import { oneLine } from './text.ts';
-
-type Emphasis = ModelFamily['emphasis'];
 
 const mostFiles = 30;
 const longestLead = 2000;
@@ -38,8 +37,7 @@ export function arrangedReply(reply: Piece[], emphasis: Emphasis): Piece[] {
 
 /** What came of a longer session, ahead of its turns. */
 export function lead(session: Session, emphasis: Emphasis): Piece[] {
-  const lastReply = session.turns.flatMap((turn) => turn.blocks).findLast((block) => block.type === 'text');
-  const pieces = parseProse(lastReply?.text ?? '');
+  const pieces = parseProse(lastReply(session)?.text ?? '');
   const isBrief = (piece: Flow) => JSON.stringify(piece).length <= longestLead;
 
   const opening = pieces.findIndex((piece) => piece.type === 'paragraph');

@@ -1,3 +1,4 @@
+import { escapeXml } from '../model/text.ts';
 import { type Code, type Item, type Piece, type Span, withoutPathLinks } from './pieces.ts';
 
 /** The two pieces that differ between Confluence's storage format and HTML for the clipboard. */
@@ -5,10 +6,6 @@ export interface Dialect {
   code(code: Code): string;
   /** The title is plain text, and the body is spelled already. */
   fold(title: string, body: string): string;
-}
-
-export function escapeXml(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
 }
 
 export function toXhtml(pieces: Piece[], dialect: Dialect): string {

@@ -1,7 +1,12 @@
+import { providerOf } from './providers.ts';
+import type { Session } from './session.ts';
+
+/** What a summary of a session puts first. */
+export type Emphasis = 'code' | 'explanation';
+
 export interface ModelFamily {
   key: string;
-  /** What a summary of the session puts first. */
-  emphasis: 'code' | 'explanation';
+  emphasis: Emphasis;
   /** A model's id, without any `vendor/` before it, as a name for people. */
   display(id: string): string;
 }
@@ -38,6 +43,11 @@ const withoutVendor = (model: string) => model.slice(model.lastIndexOf('/') + 1)
 
 export function familyOf(model: string | undefined): ModelFamily {
   return families.find(({ spelling }) => spelling.test(withoutVendor(model ?? ''))) ?? unknownFamily;
+}
+
+/** Where no model is recorded, an agent that is named after a family stands for it. */
+export function emphasisOf({ models, provider }: Pick<Session, 'models' | 'provider'>): Emphasis {
+  return familyOf(models[0] ?? providerOf(provider).key).emphasis;
 }
 
 export function modelName(model: string): string {

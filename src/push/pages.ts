@@ -6,7 +6,8 @@ import { type Outline, paragraph } from '../export/pieces.ts';
 import { type Selection, spellRanges, wikiMaxOutput } from '../export/selection.ts';
 import { modelName } from '../model/families.ts';
 import type { Session } from '../model/session.ts';
-import { clipped, counted } from '../render/words.ts';
+import { clipped } from '../model/text.ts';
+import { counted } from '../render/words.ts';
 import type { Facts, Identity, Page, Service } from './service.ts';
 
 /** A session, ready to push. */

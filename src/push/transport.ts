@@ -1,8 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { oneLine } from '../export/text.ts';
 import { isObject, parseJson } from '../formats/json-lines.ts';
 import { codeOf, messageOf, UserError } from '../model/errors.ts';
-import { clipped } from '../render/words.ts';
+import { clipped, oneLine } from '../model/text.ts';
 import { Refusal, Unsettled } from './errors.ts';
 
 export interface Clock {

@@ -1,26 +1,28 @@
 import type { Element } from 'hast';
+import { noticeLabels } from '../model/notices.ts';
 import type { Notice } from '../model/session.ts';
+import { clipped } from '../model/text.ts';
 import { renderListing } from './code/frame.ts';
 import { outputListing } from './code/listings.ts';
 import type { Context } from './context.ts';
 import type { IconName } from './icons.ts';
 import { renderMarkdown } from './markdown/index.ts';
 import { h, joined, stack, type Attributes } from './tree.ts';
-import { clipped } from './words.ts';
 
-/** A label marked `implied` is left out when the notice's own words fit on its line. */
-const notices: Record<Notice['kind'], { label: string; icon: IconName; implied?: true }> = {
-  context: { label: 'Context', icon: 'info' },
-  compaction: { label: 'Conversation compacted', icon: 'steps' },
-  interruption: { label: 'Interrupted', icon: 'close', implied: true },
-  'command-output': { label: 'Output', icon: 'shell', implied: true },
-  rewind: { label: 'Rewound', icon: 'clock' },
-  error: { label: 'Error', icon: 'warning' },
-  status: { label: 'Status', icon: 'info', implied: true },
+/** With `implied`, the label is left out when the notice's own words fit on its line. */
+const notices: Record<Notice['kind'], { icon: IconName; implied?: true }> = {
+  context: { icon: 'info' },
+  compaction: { icon: 'steps' },
+  interruption: { icon: 'close', implied: true },
+  'command-output': { icon: 'shell', implied: true },
+  rewind: { icon: 'clock' },
+  error: { icon: 'warning' },
+  status: { icon: 'info', implied: true },
 };
 
 export function renderNotice({ kind, text }: Notice, own: Attributes, context: Context): Element {
-  const { label, icon, implied } = notices[kind];
+  const { icon, implied } = notices[kind];
+  const label = noticeLabels[kind];
   const properties = { ...own, dataKind: kind };
   const listing = outputListing(text);
   const words = listing.text.trim();

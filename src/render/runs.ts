@@ -6,7 +6,8 @@ import { counted } from './words.ts';
 /** A long run of steps shows this many, and folds the others. */
 const shownSteps = 3;
 
-const isStep = ({ type }: Block) => type === 'tool' || type === 'thinking';
+// A call that holds a subagent's work is too much to hide behind a count.
+const isStep = (block: Block) => block.type === 'thinking' || (block.type === 'tool' && !block.subagent);
 
 /** Each block by itself, except for those that fold into one line together. */
 export function groupSteps(blocks: PlacedBlock[]): (PlacedBlock | PlacedBlock[])[] {

@@ -1,4 +1,4 @@
-import { printable } from '../export/text.ts';
+import { printable } from '../model/text.ts';
 import { facetValues } from '../model/filters.ts';
 import { permalink, type SiteAddress } from '../model/permalinks.ts';
 import type { Summary } from '../model/summary.ts';

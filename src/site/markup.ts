@@ -1,4 +1,4 @@
-import { escapeXml } from '../export/xhtml.ts';
+import { escapeXml } from '../model/text.ts';
 
 /** HTML or XML that is safe to insert. Only `html` makes it. */
 export interface Markup {

@@ -23,6 +23,8 @@ test.each([
   [['```\nTypeError: x\n```\nWhat is this?'], 'What is this?'],
   [['```\nTypeError: x\n```'], 'TypeError: x'],
   [['Match src/**/*.ts and a_b_c'], 'Match src/**/*.ts and a_b_c'],
+  [['Why?\n- timeout = 30\n+ timeout = 300'], 'Why? - timeout = 30 + timeout = 300'],
+  [['Call arr[0](x) in C:\\Users\\_x'], 'Call arr[0](x) in C:\\Users\\_x'],
   [['Press <kbd>Esc</kbd>.\n\n| a | b |\n|---|---|\n| 1 | 2 |'], 'Press Esc.'],
   [[], '2026-03-01 09:00'],
 ])('%j is titled %j', (prompts, title) => {

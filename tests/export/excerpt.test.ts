@@ -15,7 +15,7 @@ test.each([
     { maxOutput: 10 },
     'The output of 4 tool calls is cut short.',
     /\d ok/,
-    `[3 more characters on the site](${link}#t2-2)`,
+    `[6 more characters on the site](${link}#t2-2)`,
   ],
 ])('%j is said, with a link to the whole', (selection, note, absent, present) => {
   const markdown = toMarkdown(outlineFor(workOf(4), selection));

@@ -51,6 +51,11 @@ test("a one-shot reply leads with Codex's code and with Claude's explanation", (
   }
 });
 
+test('a Codex session that records no model leads with its code, as its page does', () => {
+  const session = sessionOf([['Go', reply('This fires it.\n\n```go\nfire()\n```')]], { ...codex, models: [] });
+  expect(markdownOf(session)).toMatch(/fire\(\)[^]*This fires/);
+});
+
 test('code that is moved out of running text leaves its number in its place', () => {
   const woven = reply('First:\n\n```sh\none\n```\n\nThen:\n\n```sh\ntwo\n```');
   expect(markdownOf(sessionOf([['Go', woven]], codex))).toContain(

@@ -73,6 +73,17 @@ test("the model's family decides whether the summary leads with the work or the 
   expect(await labels('claude-opus-4-7')).toEqual(['Outcome', 'Changed', 'Last ran']);
 });
 
+test('the outcome is the last reply, however short', async () => {
+  const earlier = reply('I migrated the table to the new schema and all 240 tests pass, so this is ready to deploy.');
+  const { pages } = await render([
+    ['Migrate', earlier],
+    ['Check', reply('It corrupted data.'), reply(' ')],
+  ]);
+
+  expect(textOf(pages[0].glance)).toContain('OutcomeIt corrupted data.');
+  expect(pages[0].glance).toContain('href="#t2-1"');
+});
+
 test('a one-shot answer from Codex leads with its code', async () => {
   const turns = [['Write it', reply('Here:\n\n```py\nprint(1)\n```')]];
 

@@ -89,6 +89,13 @@ test('a long run of calls shows three and folds the others, owning up to failure
   expect(folded).toContain('id="t1-8"');
 });
 
+test('a call that holds a subagent stays out of a folded run', async () => {
+  const reads = Array.from({ length: 4 }, () => tool('read'));
+  const task = tool('task', { subagent: { type: 'subagent', prompt: 'Look', blocks: [] } });
+
+  expect(await htmlOf(...reads, task, ...reads)).not.toContain('more steps');
+});
+
 test.each([
   ['Python', 'python'],
   ['src/App.jsx', 'tsx'],

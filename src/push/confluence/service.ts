@@ -2,7 +2,7 @@ import { digestOf } from '../../archive/store.ts';
 import { type Edition, storable } from '../../export/confluence.ts';
 import { SessionFailure } from '../../export/errors.ts';
 import { jsonBytes } from '../../export/pack.ts';
-import { headOf } from '../../export/text.ts';
+import { headOf } from '../../model/text.ts';
 import { messageOf, UsageError, UserError } from '../../model/errors.ts';
 import { conflict, isRefusal, Refusal, undefinedIfMissing, Unsettled } from '../errors.ts';
 import { type Connection, type ExistingPage, type Identity, keyIn, type Page, type Service } from '../service.ts';

@@ -1,7 +1,7 @@
 import { type Edition, toStorage } from '../../export/confluence.ts';
 import { jsonBytes, pack } from '../../export/pack.ts';
 import type { Flow, Piece } from '../../export/pieces.ts';
-import { slices } from '../../export/text.ts';
+import { slices } from '../../model/text.ts';
 
 const most = { codeCharacters: 100_000, foldBytes: 500_000 };
 

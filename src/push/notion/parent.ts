@@ -1,7 +1,6 @@
 import { richText } from '../../export/notion.ts';
-import { oneLine } from '../../export/text.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
-import { clipped } from '../../render/words.ts';
+import { clipped, oneLine } from '../../model/text.ts';
 import { isRefusal } from '../errors.ts';
 import type { Identity, Page } from '../service.ts';
 import type { Api, Listing, RemotePage } from './api.ts';

@@ -1,4 +1,5 @@
 import type { Element } from 'hast';
+import { firstSlice, slices } from '../../model/text.ts';
 import type { Chunk, Context } from '../context.ts';
 import type { Span } from '../spans.ts';
 import { h, stack, wrapSpans, type Content } from '../tree.ts';
@@ -19,28 +20,12 @@ export interface Listing {
 
 const limits = { head: 6000, proseBody: 30_000, chunk: 200_000, spansInLayer: 20_000 };
 
-/** The end of a chunk: after a line break if there is one in its second half, else after a space, never in a pair. */
-function cutAfter(text: string, start: number, size: number): number {
-  if (start + size >= text.length) return text.length;
-
-  const half = start + Math.floor(size / 2);
-  const candidate = text.slice(half, start + size);
-  const offset = candidate.lastIndexOf('\n') + 1 || candidate.lastIndexOf(' ') + 1;
-  return half + (offset || candidate.length - Number(/[\ud800-\udbff]$/.test(candidate)));
-}
-
 function chunkTexts(text: string, limit: number): string[] {
   // A link to the last few lines would be more trouble than the lines.
   if (text.length <= limit * 1.25) return [text];
 
-  const texts: string[] = [];
-  for (let start = 0; start < text.length;) {
-    const end = cutAfter(text, start, start === 0 ? Math.min(limit, limits.head) : limits.chunk);
-    texts.push(text.slice(start, end));
-    start = end;
-  }
-
-  return texts;
+  const head = firstSlice(text, Math.min(limit, limits.head));
+  return [head, ...slices(text.slice(head.length), limits.chunk)];
 }
 
 function countBreaks(text: string): number {

@@ -1,33 +1,24 @@
 import { leadingPrompt } from '../../archive/titles.ts';
+import { subjectOf } from '../../model/calls.ts';
 import { changedFiles } from '../../model/changes.ts';
-import { familyOf } from '../../model/families.ts';
-import { providerOf } from '../../model/providers.ts';
+import { emphasisOf } from '../../model/families.ts';
+import { lastReply } from '../../model/replies.ts';
 import type { Session } from '../../model/session.ts';
-import { blockAnchor, turnAnchor, walkSession } from '../../model/walk.ts';
+import { clipped } from '../../model/text.ts';
+import { turnAnchor, walkSession } from '../../model/walk.ts';
 import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
 import type { Context } from '../context.ts';
 import { renderMarkdown } from '../markdown/index.ts';
 import { parseMarkdown } from '../markdown/parse.ts';
-import { renderFailure, renderLineCounts, subjectOf } from '../tools/line.ts';
+import { renderFailure, renderLineCounts } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
-import { clipped, counted, excerpt } from '../words.ts';
+import { counted, excerpt } from '../words.ts';
 
 const shown = { files: 4, commands: 2, lines: 4, codeLines: 10, characters: 320 };
 
 type Row = [label: string, content: Content];
 type Link = (anchor: string, ...content: Content[]) => Content;
-
-/** The reply that ends the session, unless that is a bare "Done" and a recent one says more. */
-function conclusionOf({ turns }: Session): { text: string; anchor: string } | undefined {
-  const closing = turns.flatMap((turn) => {
-    const index = turn.blocks.findLastIndex((block) => block.type === 'text');
-    const block = turn.blocks[index];
-    return block?.type === 'text' ? { text: block.text, anchor: blockAnchor(turnAnchor(turn), index) } : [];
-  });
-
-  return closing.slice(-3).findLast(({ text }) => text.length >= 80) ?? closing.at(-1);
-}
 
 /** The first paragraphs and lists of a reply, as Markdown. */
 function openingOf(reply: string): string {
@@ -100,8 +91,8 @@ function codeRow(reply: string, context: Context): Row {
 /** What was asked and what came of it. The model's family says whether the work or the explanation comes first. */
 export function renderGlance(session: Session, context: Context, addressOf: (anchor: string) => string): Content {
   const link: Link = (anchor, ...content) => h('a', { href: addressOf(anchor) }, content);
-  const { emphasis } = familyOf(session.models[0] ?? providerOf(session.provider).key);
-  const conclusion = conclusionOf(session);
+  const emphasis = emphasisOf(session);
+  const conclusion = lastReply(session);
 
   const work = [changedRow(session, link), ranRow(session, link)];
   if (emphasis === 'code' && conclusion && !work.some(([, content]) => content)) {

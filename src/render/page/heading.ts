@@ -1,11 +1,12 @@
-import { summarise } from '../../archive/summarise.ts';
+import { countsOf } from '../../model/counts.ts';
 import { facetValues, facets, type Facet } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import type { Session, Usage } from '../../model/session.ts';
+import { clipped } from '../../model/text.ts';
 import type { IconName } from '../icons.ts';
 import { renderTime } from '../time.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
-import { clipped, counted } from '../words.ts';
+import { counted } from '../words.ts';
 
 export interface HeadingOptions {
   /** The address of the list of sessions. Without it, chips are no links. */
@@ -88,7 +89,7 @@ function renderUsage(usage: Usage): Content {
 /** The title, the chips and the line of facts. */
 export function renderHeading(session: Session, options: HeadingOptions): Content {
   const { startedAt, zoneUnknown, usage } = session;
-  const { prompts, toolCalls, thinking } = summarise(session, Buffer.alloc(0)).counts;
+  const { prompts, toolCalls, thinking } = countsOf(session);
 
   const facts = [
     durationOf(session),

@@ -1,12 +1,12 @@
-import { titleOf } from '../../archive/titles.ts';
+import { topicOf } from '../../archive/titles.ts';
 import { changedFiles, type ChangedFile } from '../../model/changes.ts';
 import type { Session, Turn } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import { renderLineCounts } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 
-function renderEntry(turn: Turn, session: Session): Content {
-  const label = titleOf({ ...session, id: `Turn ${turn.number}`, title: '', startedAt: null, turns: [turn] });
+function renderEntry(turn: Turn): Content {
+  const label = topicOf({ turns: [turn] }) || `Turn ${turn.number}`;
   const className = turn.prompt?.kind === 'text' ? undefined : 'typed';
   return h('li', {}, h('a', { href: `#${turnAnchor(turn)}`, className, dataNumber: turn.number }, label));
 }
@@ -26,7 +26,7 @@ function renderFile(file: ChangedFile): Content {
 
 /** The prompts of these turns and the files that they changed. Null where there is nothing to find one's way through. */
 export function renderOutline(session: Session): Content {
-  const prompts = session.turns.filter((turn) => turn.prompt).map((turn) => renderEntry(turn, session));
+  const prompts = session.turns.filter((turn) => turn.prompt).map(renderEntry);
   const files = changedFiles(session).map(renderFile);
   if (prompts.length < 2 && files.length === 0) return null;
 

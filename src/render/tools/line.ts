@@ -1,28 +1,14 @@
-import { changesOf, relativePath, type LineCounts } from '../../model/changes.ts';
+import { failureOf, subjectOf } from '../../model/calls.ts';
+import { changesOf, type LineCounts } from '../../model/changes.ts';
 import { providerOf, toolLabel } from '../../model/providers.ts';
 import type { Outcome, ToolCall } from '../../model/session.ts';
+import { clipped } from '../../model/text.ts';
 import { countLines } from '../code/frame.ts';
 import type { Context } from '../context.ts';
 import { h, joined, type Content } from '../tree.ts';
-import { clipped, counted } from '../words.ts';
+import { counted } from '../words.ts';
 
 const subjectLength = 160;
-
-/** What the call was about, without the project's own folder. */
-export function subjectOf({ subject, path, kind, input }: ToolCall, session: Context['session']): string {
-  if (subject === path || kind === 'read' || kind === 'edit' || kind === 'write') return relativePath(subject, session);
-
-  // A first line such as `python -c "` says little, so a command runs on into its next lines.
-  const command = input.find((part) => part.type === 'command')?.text;
-  const isHome = (folder: string) => relativePath(`${folder}/`, session) === '.';
-  const words = (command?.startsWith(subject) ? command : subject)
-    .slice(0, subjectLength * 8)
-    .replace(/^cd "?([^\s"]+)"?(?: &&|;|\n)\s*/, (change, folder: string) => (isHome(folder) ? '' : change))
-    .trim()
-    .replace(/\n\s*/g, ' ↵ ');
-
-  return session.cwd && session.cwd.length > 1 ? words.replaceAll(` ${session.cwd}/`, ' ') : words;
-}
 
 export function renderLineCounts({ added, removed }: LineCounts): Content {
   const counts = [
@@ -33,10 +19,8 @@ export function renderLineCounts({ added, removed }: LineCounts): Content {
 }
 
 export function renderFailure(outcome: Outcome | undefined): Content {
-  if (!outcome || outcome.status === 'ok') return null;
-
-  const text = outcome.status === 'failed' && outcome.exitCode ? `exit ${outcome.exitCode}` : outcome.status;
-  return h('span', { className: `result ${outcome.status}`, dataIcon: 'close' }, text);
+  const failure = failureOf(outcome);
+  return failure && h('span', { className: `result ${outcome?.status}`, dataIcon: 'close' }, failure);
 }
 
 /** What came of a call that did not fail, where its parts tell. */

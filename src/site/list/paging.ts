@@ -1,7 +1,7 @@
 import { counted } from '../../render/words.ts';
 import { html, type Markup } from '../markup.ts';
 
-export const pageSize = 100;
+const pageSize = 100;
 
 /** A place in one of the two lists: that of conversations, or that of sessions which hold none. */
 export interface ListPlace {

@@ -1,5 +1,5 @@
-import { clipped } from '../../../render/words.ts';
 import { providerOf } from '../../../model/providers.ts';
+import { clipped } from '../../../model/text.ts';
 import type { Entry } from '../../list/entries.ts';
 import { agentOf } from '../../list/rows.ts';
 import { html, type Markup } from '../../markup.ts';
