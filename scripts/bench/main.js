@@ -6,6 +6,7 @@ import { compare, race } from './compare.js';
 import { multiply } from './corpus.js';
 import { extremes } from './extremes.js';
 import { generateSpecStory } from './generate.js';
+import { peer } from './peer.js';
 import { createThreadpress } from './threadpress.js';
 
 /** Ten times the sessions against the sessions themselves. */
@@ -15,7 +16,7 @@ function scale({ scratch, sources, runs }) {
   return race([tenfold, createThreadpress(join(scratch, 'small'), sources, 'Once')], sources, runs);
 }
 
-const suites = { compare, scale, extremes };
+const suites = { compare, scale, extremes, peer };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

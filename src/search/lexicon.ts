@@ -1,51 +1,55 @@
-import { constants, gzipSync } from 'node:zlib';
-import { encodeRow, keyOf, placeBit } from './sieve.ts';
+import { keyOf, placeBit } from './sieve.ts';
+import { startSieve } from './sieve-writer.ts';
 import { tokensOf } from './tokens.ts';
-
-/** What is known of a stretch of text between two spaces or ASCII marks. */
-interface Spelling {
-  tokens: { text: string; place: number; row: number[] }[];
-  words: number;
-  /** The number of the last `read` that met it. */
-  lastRead: number;
-}
 
 // Far quicker than cutting text into true words, and never cuts through one, nor through an escape before it.
 const spellingsAndLineEnds = /\\?[A-Za-z0-9\x80-\uffff]+|\n/g;
 
-const chunkSize = 32_000;
+/** V8 copies a match that is shorter. A longer one is a view on its text, all of which it would keep in memory. */
+const shortestView = 13;
 
-// A line's number is kept in 23 bits, and each key takes some 500 bytes of memory.
-const limits = { lines: 4_000_000, keys: 400_000 };
-
-/** Cuts a volume's text into tokens, each spelling only once, and fills its sieve on the way. */
+/**
+ * Cuts a volume's text into tokens, each spelling only once, and fills its sieve on the way. This is the inner loop of a
+ * build, so tokens are numbers, and what is known of a spelling lies side by side in one list.
+ */
 export function startLexicon() {
-  const spellings = new Map<string, Spelling>();
-  const rows = new Map<string, number[]>();
+  const sieve = startSieve();
+  const tokens: string[] = [];
+  const tokenNumbers = new Map<string, number>();
+
+  /** For each spelling: its last read, its count of words and of tokens, then each token's number, row and place. */
+  const facts: number[] = [];
+  const spellings = new Map<string, number>();
+  const fact = (index: number) => facts[index] as number;
+
   let reads = 0;
   let line = 0;
 
-  function learn(match: string): Spelling {
-    // A long match is a view on its text, all of which it would keep in memory. A clone is not.
-    const text = structuredClone(match);
-    const tokens = tokensOf(text).map(({ text, place }) => {
-      const row = rows.get(keyOf(text)) ?? [];
-      rows.set(keyOf(text), row);
-      return { text, place, row };
-    });
+  function learn(match: string): number {
+    const spelling = match.length < shortestView ? match : structuredClone(match);
+    const found = tokensOf(spelling);
+    const start = facts.length;
 
-    const spelling = { tokens, words: (tokens.at(-1)?.place ?? -1) + 1, lastRead: 0 };
-    spellings.set(text, spelling);
-    return spelling;
+    facts.push(0, (found.at(-1)?.place ?? -1) + 1, found.length);
+    for (const { text, place } of found) {
+      let token = tokenNumbers.get(text);
+      if (token === undefined) tokenNumbers.set(text, (token = tokens.push(text) - 1));
+      facts.push(token, sieve.rowOf(keyOf(text)), place);
+    }
+
+    spellings.set(spelling, start);
+    return start;
   }
 
   return {
+    sieve,
+    /** Each token's text, by its number. */
+    tokens,
     lineCount: () => line,
-    isFull: () => line > limits.lines || rows.size > limits.keys,
 
     /** Numbers the text's lines after those read before, and returns its distinct tokens. */
-    read(text: string): Set<string> {
-      const distinct = new Set<string>();
+    read(text: string): Set<number> {
+      const distinct = new Set<number>();
       let words = 0;
       reads += 1;
 
@@ -56,44 +60,15 @@ export function startLexicon() {
           continue;
         }
 
-        const spelling = spellings.get(match) ?? learn(match);
-        for (const { text, place, row } of spelling.tokens) {
-          if (spelling.lastRead !== reads) distinct.add(text);
-          addToRow(row, line, placeBit(words + place));
+        const start = spellings.get(match) ?? learn(match);
+        for (let at = start + 3, left = fact(start + 2); left > 0; at += 3, left--) {
+          if (fact(start) !== reads) distinct.add(fact(at));
+          sieve.add(fact(at + 1), line, placeBit(words + fact(at + 2)));
         }
-        spelling.lastRead = reads;
-        words += spelling.words;
+        facts[start] = reads;
+        words += fact(start + 1);
       }
       return distinct;
     },
-
-    /** The sieve's files, in order of their keys. */
-    *sieve(): Generator<{ firstKey: string; content: Buffer }> {
-      const keys = [...rows.keys()].sort();
-      const encoded = (key: string) => Buffer.from(encodeRow([key, rows.get(key) ?? []]));
-      let chunk: { firstKey: string; parts: Buffer[]; size: number } | undefined;
-
-      const packed = ({ firstKey, parts }: NonNullable<typeof chunk>) => ({
-        firstKey,
-        content: gzipSync(Buffer.concat(parts), { strategy: constants.Z_RLE }),
-      });
-
-      for (const key of keys) {
-        const part = encoded(key);
-        if (!chunk || chunk.size + part.length > chunkSize) {
-          if (chunk) yield packed(chunk);
-          chunk = { firstKey: key, parts: [], size: 0 };
-        }
-        chunk.parts.push(part);
-        chunk.size += part.length;
-      }
-      if (chunk) yield packed(chunk);
-    },
   };
-}
-
-function addToRow(row: number[], line: number, bit: number): void {
-  const last = row.at(-1);
-  if (last !== undefined && last >> 8 === line) row[row.length - 1] = last | bit;
-  else row.push((line << 8) | bit);
 }

@@ -10,26 +10,39 @@ export const placeBit = (place: number) => 1 << (place % 8);
 export const placesBefore = (places: number, words: number) => ((places | (places << 8)) >> (words % 8)) & 0xff;
 
 /** Each entry is a line's number times 256, plus the bits of the places on it. Lines ascend. */
-export type Row = [key: string, entries: number[]];
+export type Row = number[];
 
-/** A row as numbers of seven bits a byte: the key, the count of lines, the gaps between them and their places. */
-export function encodeRow([key, entries]: Row): number[] {
-  const bytes = [key.length, ...Array.from(key, (character) => character.charCodeAt(0))];
+export const mostRowBytes = (lines: number) => 32 + lines * 5;
 
-  function write(number: number) {
-    for (; number > 0x7f; number >>= 7) bytes.push((number & 0x7f) | 0x80);
-    bytes.push(number);
+/**
+ * Writes a row at `offset` and returns its end: the key, then the count of lines and the gaps between them as numbers of
+ * seven bits a byte, then each line's places. The entries of one line are joined, in place.
+ */
+export function encodeRow(key: string, entries: Int32Array, bytes: Uint8Array, offset: number): number {
+  const entry = (index: number) => entries[index] ?? 0;
+  let count = 0;
+
+  for (const next of entries) {
+    if (count > 0 && entry(count - 1) >> 8 === next >> 8) entries[count - 1] = entry(count - 1) | next;
+    else entries[count++] = next;
   }
 
-  write(entries.length);
-  entries.forEach((entry, index) => write((entry >> 8) - ((entries[index - 1] ?? 0) >> 8)));
-  for (const entry of entries) bytes.push(entry & 0xff);
-  return bytes;
+  function write(number: number) {
+    for (; number > 0x7f; number >>= 7) bytes[offset++] = (number & 0x7f) | 0x80;
+    bytes[offset++] = number;
+  }
+
+  write(key.length);
+  for (let index = 0; index < key.length; index++) write(key.charCodeAt(index));
+  write(count);
+  for (let index = 0; index < count; index++) write((entry(index) >> 8) - (index && entry(index - 1) >> 8));
+  for (let index = 0; index < count; index++) bytes[offset++] = entry(index) & 0xff;
+  return offset;
 }
 
 /** The entries of each row whose key starts with `prefix`. Other rows are only stepped over. */
-export function decodeRows(bytes: Uint8Array, prefix: string): Row[1][] {
-  const rows: Row[1][] = [];
+export function decodeRows(bytes: Uint8Array, prefix: string): Row[] {
+  const rows: Row[] = [];
   let offset = 0;
 
   const byte = () => bytes[offset++] ?? 0;

@@ -17,6 +17,8 @@ const longestWord = 16;
 // A word, or a character with the one after it: so any stretch of Chinese or Japanese is found without a dictionary.
 const words = new RegExp(`(${letter}+)|${unspaced}(?=(${unspaced})?)`, 'gv');
 const isEscape = new RegExp(escape);
+/** Most words have no humps, and nothing to make plain. */
+const simpleWord = /^[A-Z]?[a-z0-9]+$/;
 const humps = new RegExp(hump, 'g');
 
 /** Keeps prefixes: the code of a word starts with the code of its start. */
@@ -31,6 +33,8 @@ const wholeToken = (word: string) => startToken(word) + endMark;
 
 /** A token for each place in a text where a match may start. */
 export function tokensOf(text: string): Token[] {
+  if (simpleWord.test(text)) return [{ text: wholeToken(text), place: 0 }];
+
   return [...plain(text).matchAll(words)].flatMap(({ 0: start, 1: word = '', 2: next = '', index, input }, place) => {
     const parts = Array.from(word.matchAll(humps), ({ index }) => word.slice(index, index + longestWord));
     if (word.length > 1 && isEscape.test(input.charAt(index - 1) + word.charAt(0))) parts.push(word.slice(1));

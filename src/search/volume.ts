@@ -19,7 +19,7 @@ interface NewPack {
   last: Position;
   lines: [number, number];
   /** Null where Pagefind is not given them. */
-  tokens: Set<string> | null;
+  tokens: Set<number> | null;
   filters: Record<string, string[]>;
 }
 
@@ -46,23 +46,30 @@ export async function startVolume(store: string, lane: number) {
     record: number;
     groupRecord: number | null;
   })[] = [];
-  const vocabulary = new Set<string>();
+  const vocabulary = new Set<number>();
   let tokenCount = 0;
 
-  function addRecord(tokens: string[], filters: NewPack['filters'] = {}): number {
+  function addRecord(tokens: number[], filters: NewPack['filters'] = {}): number {
     for (const token of tokens) vocabulary.add(token);
     tokenCount += tokens.length;
-    return pagefind.add(tokens, filters);
+    return pagefind.add(
+      tokens.map((token) => lexicon.tokens[token] ?? ''),
+      filters,
+    );
   }
 
   async function indexGroup(tier: number, group: NewPack[]) {
-    const counts = new Map<string, number>();
-    for (const { tokens } of group) for (const token of tokens ?? []) counts.set(token, (counts.get(token) ?? 0) + 1);
-    const isShared = (token: string) => (counts.get(token) ?? 0) >= sharedFrom;
+    const counts = new Uint8Array(lexicon.tokens.length);
+    const shared: number[] = [];
+    const isShared = (token: number) => (counts[token] ?? 0) >= sharedFrom;
+
+    for (const { tokens } of group) {
+      for (const token of tokens ?? []) if (++(counts[token] as number) === sharedFrom) shared.push(token);
+    }
 
     // Pagefind takes in one group while the next is prepared.
     await pagefind.idle();
-    const groupRecord = addRecord([...counts.keys()].filter(isShared));
+    const groupRecord = addRecord(shared);
 
     for (const { tokens, filters, ...pack } of group) {
       const own = [...(tokens ?? [])].filter((token) => !isShared(token));
@@ -72,13 +79,13 @@ export async function startVolume(store: string, lane: number) {
   }
 
   async function storeSieve() {
-    return Array.from(lexicon.sieve(), ({ firstKey, content }, number) => {
+    return Array.from(lexicon.sieve.files(), ({ firstKey, content }, number) => {
       return { firstKey, file: storeFile(store, sieveName(number), content) };
     });
   }
 
   return {
-    isFull: () => tokenCount + 2 * vocabulary.size > mostLoad || lexicon.isFull(),
+    isFull: () => tokenCount + 2 * vocabulary.size > mostLoad || lexicon.sieve.isFull(),
     close: pagefind.close,
 
     async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<StoredFile> {

@@ -25,7 +25,7 @@ export interface Pack {
 export interface Volume {
   packs: Pack[];
   /** The sieve's rows for the tokens that start with `token`, and how many bytes it takes to fetch them. */
-  sieve(token: string): { bytes: number; fetch(): Promise<unknown>; rows(): Promise<Row[1][]> };
+  sieve(token: string): { bytes: number; fetch(): Promise<unknown>; rows(): Promise<Row[]> };
 }
 
 /** Fetches a volume's catalog, and each of its other files once, when it is first needed. */
