@@ -58,7 +58,14 @@ export function createPool(entry: string): Pool {
 
 async function startThreads(entry: string, count: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
-  return new Tinypool({ filename: pathToFileURL(entryPoint(entry)).href, minThreads: count, maxThreads: count });
+
+  return new Tinypool({
+    filename: pathToFileURL(entryPoint(entry)).href,
+    minThreads: count,
+    maxThreads: count,
+    // Left to itself, V8 takes a further 150 MB a thread for no gain in speed.
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+  });
 }
 
 function batched<Item>(items: Item[], weigh: (item: Item) => number): { batches: Item[][]; weight: number } {

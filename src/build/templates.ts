@@ -99,6 +99,7 @@ async function compile(options: Options, signal: AbortSignal): Promise<Unit<Comp
 
   const child = fork(entryPoint('build/compile-site'), {
     cwd: root,
+    execArgv: ['--max-semi-space-size=8'],
     env: { ...process.env, ASTRO_TELEMETRY_DISABLED: '1', NODE_ENV: 'production' },
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
