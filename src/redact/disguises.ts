@@ -65,6 +65,8 @@ function findDecoded(text: string, pattern: RegExp, decode: (written: string) =>
   return spans.map((span) => ({ ...span, start: starts[span.start] ?? 0, end: ends[span.end - 1] ?? text.length }));
 }
 
+export const visible = (text: string) => text.replace(invisible, '');
+
 /** Makes a finder blind to colour codes and zero-width characters. */
 export function ignoringInvisible(find: Finder): Finder {
   return (text) => (matchAt(invisible, text, 0) ? findDecoded(text, invisible, () => '', find) : find(text));

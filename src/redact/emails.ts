@@ -1,12 +1,18 @@
 import { wordSet } from '../model/word-set.ts';
-import { matches } from './patterns.ts';
-import { spanAt, type Span } from './spans.ts';
+import { endOf, matchAt, matches } from './patterns.ts';
+import { spanAt, spanEnding, type Span } from './spans.ts';
 
 // It starts at the `@`, which is rare, and looks back for the rest.
 const address =
-  /@(?<=(?<!\\)([\p{sc=Latin}\d_][\p{sc=Latin}\d_.+'-]{0,63})@)((?:[\p{sc=Latin}\d-]{1,63}\.){1,8}([a-z]{2,24}|[A-Z][A-Za-z]{1,2}))(?![\w(@-]|\.\w|:[\w/~])/gu;
+  /@(?<=(?<!\\)([\p{sc=Latin}\d_][\p{sc=Latin}\d_.+'-]{0,63})@)((?:[\p{sc=Latin}\d-]{1,63}\.){1,8}([A-Za-z]{2,24}))(?![A-Za-z\d@]|_{1,3}[A-Za-z\d]|-(?!-)|\.\w|:[/~])/gu;
 
-const inUrl = /:\/\/[^\s/]*$|\bs(?:sh|ftp) (?:-\S+ (?:\S+ )?){0,4}$/;
+/** Where an address has another shape than usual, its ending tells it from code such as `a@b.dot(c)`. */
+const usualEndings = wordSet('com org net edu gov io co ai dev app info cloud tech me eu uk de fr nl ca au jp cn in');
+
+/** A login and its password, as in `jane@acme.com:hunter2`. A port, a line number or a path is none. */
+const password = /:(?!\d{1,5}\b)([^\s:/"'`<>,;\\[]{2,200})(?<!\.[a-z]{1,4}|[.)])(?=[.)]?(?:[\s"'`<,;]|$))/y;
+
+const inUrl = /:\/\/(?:[^\s/]*|[^\s/:]*:(?!\d+\/)\S*)$|\bs(?:sh|ftp) (?:-\S+ (?:\S+ )?){0,4}$/;
 
 const roles = wordSet(
   'git hg svn root ubuntu ec2-user support info help security sales contact hello abuse postmaster',
@@ -24,7 +30,7 @@ export function findEmails(text: string): Span[] {
 
   return matches(address, text).flatMap((match) => {
     const [, written = '', domain = '', ending = ''] = match;
-    const person = written.replace(/^.*'(?<!\b[OoDd]')/, '');
+    const person = written.replace(/^.*'(?<!\b[OoDd]')/, '').replace(/^_+/, '');
     const start = match.index - person.length;
     const name = person.toLowerCase();
 
@@ -33,11 +39,17 @@ export function findEmails(text: string): Span[] {
       roles.has(name) ||
       /no-?reply|do-?not-?reply/i.test(`${person}@${domain}`) ||
       (standIns.has(name) && /^(?:example|test|domain|email)\./i.test(domain));
+    const isUnusual = text[endOf(match)] === '(' || (/[A-Z]/.test(ending) && ending.length > 3 && /[a-z]/.test(domain));
     const isNoAddress =
-      notDomains.has(ending) ||
+      notDomains.has(ending.toLowerCase()) ||
+      (isUnusual && !usualEndings.has(ending.toLowerCase())) ||
       /^(?:v?\d+\.\d|self\.|openssh\.com)/.test(domain) ||
       inUrl.test(text.slice(Math.max(0, start - 100), start));
 
-    return isImpersonal || isNoAddress ? [] : [spanAt(start, `${person}@${domain}`, 'email')];
+    if (isImpersonal || isNoAddress) return [];
+
+    const span = spanAt(start, `${person}@${domain}`, 'email');
+    const after = matchAt(password, text, endOf(match));
+    return after?.[1] ? [span, spanEnding(after, after[1], 'password')] : [span];
   });
 }

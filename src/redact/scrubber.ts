@@ -2,13 +2,18 @@ import type { Options } from '../options/schema.ts';
 import { ignoringInvisible, throughEscapes } from './disguises.ts';
 import { findEmails } from './emails.ts';
 import { homeFinder } from './homes.ts';
-import { findAssignments, findInField } from './secrets/assignments.ts';
-import { findInCommands } from './secrets/commands.ts';
-import { findPrivateKeys } from './secrets/private-keys.ts';
+import { byLandmarks } from './landmarks.ts';
+import { findAssignments } from './secrets/assignments.ts';
+import { commandSearches } from './secrets/commands.ts';
+import { findCopies, findInField } from './secrets/fields.ts';
+import { manifestSearch } from './secrets/manifests.ts';
+import { positionSearches } from './secrets/positions.ts';
+import { privateKeySearch } from './secrets/private-keys.ts';
 import { recurrenceFinder } from './secrets/recurrences.ts';
-import { findInRequests } from './secrets/requests.ts';
+import { findInUrls, requestSearches } from './secrets/requests.ts';
 import { findTokens, tokenKinds } from './secrets/tokens.ts';
-import { homeKind, mergeSpans, replaceSpans, spanAt, spansOutside, type Finder, type Span } from './spans.ts';
+import { withWrappedRows } from './secrets/wrapped.ts';
+import { allOf, homeKind, mergeSpans, replaceSpans, spanAt, spansOutside, type Finder, type Span } from './spans.ts';
 import type { Place } from './strings.ts';
 
 type Scrub = (text: string, place: Place) => string;
@@ -19,7 +24,12 @@ export interface Rules {
 }
 
 // Where two find the same stretch, the earlier names its kind.
-const finders = [findPrivateKeys, findTokens, findInRequests, findInCommands, findAssignments, findEmails];
+const findSecrets: Finder = allOf([
+  withWrappedRows((text) => findTokens(text, findSecrets)),
+  findInUrls,
+  byLandmarks([privateKeySearch, ...requestSearches, ...commandSearches, ...positionSearches, manifestSearch]),
+  withWrappedRows(findAssignments),
+]);
 
 /** Kinds that only their surroundings give away, and that are therefore looked for again. */
 const contextKinds = 'password secret token api-key aws-key credentials url-password cookie signature webhook'.split(
@@ -39,22 +49,31 @@ export function compileRules({ patterns, allow }: Options['redact']): Rules {
       [...text.matchAll(pattern)].flatMap((match) => (match[0] ? spanAt(match.index, match[0], 'custom') : []));
   });
 
-  const all = [...finders, ...custom];
   const allowed = allow.map(({ source, flags }) => new RegExp(`(?<![^])(?:${source})(?![^])`, flags));
 
   return {
-    find: throughEscapes((text) => all.reduce<Span[]>((spans, find) => joined(spans, find(text)), [])),
+    find: throughEscapes(allOf([findSecrets, findEmails, ...custom])),
     isAllowed: (value) => allowed.some((pattern) => pattern.test(value)),
   };
 }
 
-const joined = (spans: Span[], more: Span[]) => (more.length === 0 ? spans : spans.concat(more));
+/** Most of a session's strings are names, paths and commands that it has had before. */
+function remembering(find: Finder): Finder {
+  const results = new Map<string, Span[]>();
+
+  return (text) => {
+    if (text.length > 2000) return find(text);
+
+    let spans = results.get(text);
+    if (!spans) results.set(text, (spans = find(text)));
+    return spans;
+  };
+}
 
 /** Removes secrets from the strings of one session, and remembers them for a second pass. */
 export function createScrubber(rules: Rules, report: (kind: string, place: Place) => void) {
   const secrets: Span[] = [];
-  const findHomes = homeFinder();
-  const findAll: Finder = (text) => joined(rules.find(text), findHomes(text));
+  const findAll = allOf([remembering(rules.find), homeFinder()]);
   const findInText = ignoringInvisible(findAll);
 
   function remove(text: string, found: Span[], place: Place): string {
@@ -70,8 +89,11 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
   }
 
   const scrub: Scrub = (text, place) => {
-    const { name } = place;
-    const find = name ? ignoringInvisible((value) => joined(findAll(value), findInField(name, value))) : findInText;
+    const { name, copyOf } = place;
+    const findByPlace: Finder | undefined = name
+      ? (value) => findInField(name, value)
+      : copyOf && ((value) => findCopies(copyOf, value));
+    const find = findByPlace ? ignoringInvisible(allOf([findAll, findByPlace])) : findInText;
 
     for (let round = 0; round < mostRounds; round++) {
       const before = text;

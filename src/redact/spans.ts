@@ -14,6 +14,15 @@ export interface Span {
 
 export type Finder = (text: string) => Span[];
 
+/** One finder that finds what each of these does, in their order. */
+export function allOf(finders: Finder[]): Finder {
+  return (text) =>
+    finders.reduce<Span[]>((spans, find) => {
+      const more = find(text);
+      return more.length === 0 ? spans : spans.concat(more);
+    }, []);
+}
+
 export const homeKind = 'home';
 
 export function spanAt(start: number, value: string, kind: string): Span {

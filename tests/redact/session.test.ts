@@ -15,6 +15,20 @@ test('a secret-like field or tag loses its value, and findings say where', () =>
   });
 });
 
+test.each([
+  [{ password: 'Summer-2024', host: 'db' }, 'Summer-2024', '[REDACTED:password]'],
+  [{ password: ' two words\nand more' }, 'two words', '[REDACTED:password]'],
+  [{ value: 'summer', key: 'DB_PASSWORD' }, 'summer', '[REDACTED:password]'],
+  [{ host: 'db', password: 'summer' }, 'db', 'db'],
+])('a subject loses what the fields %j lose', (input, subject, expected) => {
+  const fields = Object.entries(input).map(([name, value]) => ({ name, value }));
+  const call = { ...toolCall([]), subject, input: [{ type: 'fields', fields }] };
+  const [redacted] = redactor.session(sessionOf([call])).session.turns[0].blocks;
+
+  expect(redacted.subject).toBe(expected);
+  expect(JSON.stringify(redacted)).not.toMatch(/summer|words/i);
+});
+
 test('a distinctive value also goes where it stands bare', () => {
   const blocks = [{ type: 'text', text: 'A_PASSWORD=hunter2 B_PASSWORD=postgres' }];
   const { session } = redactor.session(sessionOf(blocks, { title: 'Try hunter2 on postgres' }));

@@ -90,6 +90,15 @@ test.each([
   ['C:\\Users\\Jane Doe\\shop', '~\\shop'],
   ['"C:\\\\Users\\\\jane\\\\shop"', '"~\\\\shop"'],
   ['/Users/jane.doe/.claude/projects/-Users-jane-doe-shop', '~/.claude/projects/~-shop'],
+  ['**/Users/jane/x** _/Users/jane/x_ **/home/joe/x**', '**~/x** _~/x_ **~/x**'],
+  ['/Volumes/Macintosh HD/Users/jane/x', '~/x'],
+  ['/nfs/home/jane/x', '~/x'],
+  ['/home/CORP/jane/x', '~/x'],
+  ['/Users/Jane Doe/x', '~/x'],
+  ['_jane.doe@acme.com_', '_[REDACTED:email]_'],
+  ['jane@acme.com:pw', '[REDACTED:email]:[REDACTED:password]'],
+  ['jane.doe@acme.com(work)', '[REDACTED:email](work)'],
+  ['JANE@ACME.CLOUD', '[REDACTED:email]'],
   ['Jane <jane.doe@example.org>', 'Jane <[REDACTED:email]>'],
   ['a\r\nb\rc\0\x1b]0;title\x07\x1b[2K\x1b[31md\ud800', 'a\nb\ncd'],
 ])('%j becomes %j', (text, expected) => {
@@ -123,13 +132,42 @@ test('options add patterns and allow whole values', () => {
   );
 });
 
-test('a very long value goes whole', () => {
-  expect(redactor.text(`API_TOKEN=${noise(20_000)} next`)).toBe('API_TOKEN=[REDACTED:token] next');
-});
+test.each(['ghp_§\n§\nDone', 'apiKey = "§" +\n  "§";', 'API_KEY=§\\\n§\nPORT=1'])(
+  'a wrapped secret goes from %j',
+  (text) => {
+    const redacted = redactor.text(text.replace('§', noise(30)).replace('§', noise(12, 1)));
+
+    expect(redacted.replace(/\[REDACTED:[a-z-]+\]/g, '§')).toBe(text.replace('ghp_', ''));
+  },
+);
+
+test.each(['API_TOKEN=§ next', '<token>§</token>', '"token": "§"', 'API_TOKEN=§ then § again'])(
+  'a very long value goes whole from %j',
+  (text) => {
+    expect(redactor.text(text.replaceAll('§', noise(300_000)))).toBe(text.replaceAll('§', '[REDACTED:token]'));
+  },
+);
 
 test.each([
   ['password: §', 'secret'],
   ['DB_PASSWORD="§"', 'my secret pass phrase'],
+  ['DB_PASSWORD="§"', 'Correct horse battery staple'],
+  ['"password": "§"', 'Correct horse battery staple'],
+  ['A=1\nDB_PASSWORD=§\nB=2', 'correct horse battery staple'],
+  ['passphrase: § # old', 'correct horse battery staple'],
+  ['DB_PASSWORD=§ npm start', 'swordfish'],
+  ["DB_PASSWORD='§'", '$uperSecret1'],
+  ["DB_PASSWORD='§'", '$wordfish'],
+  ['DB_PASSWORD=§', 'ab`cd'],
+  ['DB_PASSWORD=§', 'a`!cd'],
+  ['DB_PASSWORD=§\nB=2', "ab`)c'!d\\ne"],
+  ['echo "A=1\nDB_PASSWORD=§" > .env', 'swordfish'],
+  ['password: §', 'MySuperSecret'],
+  ['password: §', 'ADMIN_2024'],
+  ['password: §', 'my.Passw0rd'],
+  ['password: §', `${noise(9)}(x`],
+  ['{ password: §, port: 1 }', 'swordfish'],
+  ['echo § | base64 -d', btoa(`A=1\nDB_PASSWORD=${noise(12)}`)],
   ['mongodb+srv://app:§@db.example.com/shop', 'p/1@ss'],
   ['https://app:§@example.com/shop.git@main', 'hunter2'],
   ['aws_secret_access_key = §', `/a/${noise(37)}`],

@@ -1,10 +1,11 @@
-import { anyOf, endOf, matchAt, matches, sequence } from '../patterns.ts';
+import type { Search } from '../landmarks.ts';
+import { endOf, matchAt, matches } from '../patterns.ts';
 import { spanAt, type Span } from '../spans.ts';
 import { literalAt } from './literals.ts';
 import { isPlaceholder } from './values.ts';
 
 interface Option {
-  program: RegExp;
+  programs: string[];
   /** What stands just before the value. */
   flag: RegExp;
   /** What starts the value and is no secret. A value without it is left alone. */
@@ -15,38 +16,52 @@ interface Option {
 // Short options, whose meaning depends on the program. Long ones such as `--password` are known by their names.
 const options: Option[] = [
   {
-    program: /curl/,
+    programs: ['curl'],
     flag: / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])/g,
     lead: /^[^:]*:(?=.)|^(?=[\w-]{20,200}:$)/,
   },
-  { program: /curl/, flag: / (?:-b|--cookie) /g, lead: /^[\w.-]+=/, kind: 'cookie' },
-  { program: /mysql[a-z]{0,6}|mariadb/, flag: / -p(?! )/g },
-  { program: /sshpass/, flag: /(?<=sshpass) -p ?/g },
-  { program: /mongo(?:sh|dump|restore)|(?:docker|podman|az|oc|registry) login/, flag: / -p /g },
-  { program: /redis-cli/, flag: / -a /g },
-  { program: /sqlcmd|mosquitto_[ps]ub/, flag: / -P /g },
-  { program: /ldap(?:search|add|modify)/, flag: / -w /g },
-  { program: /openssl/, flag: / -pass(?:in|out)? /g, lead: /^pass:/ },
-  { program: /keytool|jarsigner/, flag: / -(?:store|key)pass /g },
-  { program: /gh secret set/, flag: / (?:-b|--body) /g },
-  { program: /ConvertTo-SecureString/, flag: /(?<=SecureString) (?:-String )?(?=["'])/g },
+  { programs: ['curl'], flag: / (?:-b|--cookie) /g, lead: /^[\w.-]+=/, kind: 'cookie' },
+  {
+    programs: ['mysql', 'mysqldump', 'mysqladmin', 'mysqlimport', 'mysqlcheck', 'mysqlsh', 'mariadb', 'mariadb-dump'],
+    flag: / -p(?! )|, ?"-p(?!")/g,
+  },
+  { programs: ['sshpass'], flag: /(?<=sshpass) -p ?/g },
+  {
+    programs: [
+      'mongosh',
+      'mongodump',
+      'mongorestore',
+      'twine',
+      'cqlsh',
+      'docker login',
+      'podman login',
+      'az login',
+      'oc login',
+      'registry login',
+    ],
+    flag: / -p /g,
+  },
+  { programs: ['redis-cli'], flag: / -a /g },
+  { programs: ['sqlcmd', 'mosquitto_pub', 'mosquitto_sub'], flag: / -P /g },
+  { programs: ['ldapsearch', 'ldapadd', 'ldapmodify'], flag: / -w /g },
+  { programs: ['openssl'], flag: / -pass(?:in|out)? /g, lead: /^pass:/ },
+  { programs: ['keytool', 'jarsigner'], flag: / -(?:store|key)pass /g },
+  { programs: ['gh secret set'], flag: / (?:-b|--body) /g },
+  { programs: ['create secret'], flag: / --from-literal[ =][\w.-]{1,100}=/g, kind: 'secret' },
+  { programs: ['ssh-keygen'], flag: / -[NP] /g },
+  { programs: ['http -a', 'http --auth'], flag: /(?<=^http) -(?:a|-auth) /g, lead: /^[^:]*:(?=.)/ },
+  { programs: ['ConvertTo-SecureString'], flag: /(?<=SecureString(?: -\w{1,12}){0,3}) (?=["'])/g },
 ];
 
-const anyOption = / -[-A-Za-z]|SecureString/;
-const anyProgram = anyOf(options.map(({ program }) => program));
-
 // A command runs to the end of its line, and over lines that end in a backslash.
-const restOfCommand = /(?:\.exe)?(?= )[^\n]*(?:(?<=\\)\n[^\n]*){0,100}/;
-const commands = options.map((option) => ({
-  ...option,
-  command: sequence([/\b/, option.program, restOfCommand], 'g'),
-}));
+const restOfCommand = /(?:\.exe)?(?= |",)[^\n]*(?:(?<=\\)\n[^\n]*){0,100}/;
 
-export function findInCommands(text: string): Span[] {
-  if (!anyOption.test(text) || !anyProgram.test(text)) return [];
-  const spans: Span[] = [];
+function searchFor({ programs, flag, lead = /^(?!-)/, kind = 'password' }: Option): Search {
+  const command = new RegExp(`\\b(?:${programs.join('|')})${restOfCommand.source}`, 'g');
 
-  for (const { command, flag, lead = /^(?!-)/, kind = 'password' } of commands) {
+  function find(text: string): Span[] {
+    const spans: Span[] = [];
+
     for (const line of matches(command, text)) {
       for (let option, position = 0; (option = matchAt(flag, line[0], position));) {
         const literal = literalAt(line[0], endOf(option));
@@ -59,7 +74,11 @@ export function findInCommands(text: string): Span[] {
         if (!isPlaceholder(value)) spans.push(spanAt(line.index + literal.start + skipped, value, kind));
       }
     }
+
+    return spans;
   }
 
-  return spans;
+  return { landmarks: programs, find };
 }
+
+export const commandSearches = options.map(searchFor);

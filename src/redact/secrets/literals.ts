@@ -1,34 +1,37 @@
-import { matchAt } from '../patterns.ts';
+import { endOf, matchAt } from '../patterns.ts';
 
 export interface Literal {
   start: number;
   value: string;
-  quoted: boolean;
+  /** The quote that opens it, or `''`. */
+  quote: string;
 }
 
-const quotedValue =
-  /((?:[bfru@]|\$)?(?:"""|'''|["'`“‘]))(?:(?<=")((?:[^"\\\n]|\\.){0,300})|(?<=')((?:[^'\\\n]|\\.|''(?=\w)){0,300})|([^`”’\n]{0,300}))/y;
+const opening = /(?:[bfru@$])?(?:"""|'''|["'`“‘])/y;
 
-/** It ends at a space, a quote or a tag, also where those are escaped. */
-const bareValue =
-  /(?:(?!&(?:quot|apos|amp|lt|gt|#\w+);|<\/|<br)[^\s"'`\\，。；、（）]|\\(?![\\nrt"'u\s])|["'](?=\w)){1,300}/y;
+// A value is read a piece at a time, as the engine's stack would overflow on megabytes.
+const pieces: Record<string, RegExp> = {
+  '"': /(?:[^"\\\n]|\\.){1,300}/y,
+  "'": /(?:[^'\\\n]|\\.|''(?=\w)){1,300}/y,
+  // It ends at a space, a closing quote or a tag, also where those are escaped.
+  '': /(?:(?!&(?:quot|apos|amp|lt|gt|#\w{1,6});|<\/|<br)[^\s"'`\\，。；、（）]|\\(?![\\nrt"'u\s])|["'`](?=\w)){1,300}/y,
+};
+const otherPiece = /[^`”’\n]{1,300}/y;
 
-/** A look at a value's head is enough to judge it, and keeps a line of countless names quick. */
-const heads = { quoted: quotedValue, bare: bareValue };
-const unbounded = ({ source }: RegExp) => new RegExp(source.replaceAll(',300}', ',200000}'), 'y');
-const wholes = { quoted: unbounded(quotedValue), bare: unbounded(bareValue) };
+function read(text: string, position: number, mostPieces: number): Literal | undefined {
+  const opened = matchAt(opening, text, position)?.[0] ?? '';
+  const quote = opened.slice(-1);
+  const start = position + opened.length;
+  const pattern = pieces[quote] ?? otherPiece;
 
-function read(text: string, position: number, patterns: typeof heads): Literal | undefined {
-  const quoted = matchAt(patterns.quoted, text, position);
-  const opening = quoted?.[1];
-  if (opening) return { start: position + opening.length, value: quoted[0].slice(opening.length), quoted: true };
+  let end = start;
+  for (let piece, count = 0; count < mostPieces && (piece = matchAt(pattern, text, end)); count++) end = endOf(piece);
 
-  const bare = matchAt(patterns.bare, text, position);
-  return bare ? { start: position, value: bare[0], quoted: false } : undefined;
+  return end > position ? { start, value: text.slice(start, end), quote } : undefined;
 }
 
 /** The string or shell word that starts at a position. One whose closing quote was cut off runs to the line's end. */
-export const literalAt = (text: string, position: number) => read(text, position, wholes);
+export const literalAt = (text: string, position: number) => read(text, position, Infinity);
 
-/** Its first 300 characters. */
-export const literalHeadAt = (text: string, position: number) => read(text, position, heads);
+/** Its first 300 characters, which are enough to judge it and keep a line of countless names quick. */
+export const literalHeadAt = (text: string, position: number) => read(text, position, 1);

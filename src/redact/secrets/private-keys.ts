@@ -1,3 +1,4 @@
+import type { Search } from '../landmarks.ts';
 import { anyOf, endOf, matchAt } from '../patterns.ts';
 import { spanAt, type Span } from '../spans.ts';
 
@@ -128,7 +129,7 @@ function keyAt(text: string, match: RegExpExecArray, limit: number): Span[] {
 }
 
 /** A key's lines each get a span, so that a diff stays a diff and line numbers stay true. */
-export function findPrivateKeys(text: string): Span[] {
+function findPrivateKeys(text: string): Span[] {
   const spans: Span[] = [];
 
   for (let match, position = 0; (match = matchAt(landmark, text, position));) {
@@ -139,3 +140,8 @@ export function findPrivateKeys(text: string): Span[] {
 
   return spans;
 }
+
+export const privateKeySearch: Search = {
+  landmarks: ['PRIVATE KEY', 'Private-Lines', 'IBAAK', 'IBADAN', 'MIGHAg', 'MHcCAQ', 'MC4CAQ', 'b3Blbn', 'LS0tLS'],
+  find: findPrivateKeys,
+};

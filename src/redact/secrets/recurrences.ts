@@ -3,11 +3,14 @@ import { spanAt, type Finder, type Span } from '../spans.ts';
 import { readsAsWords } from './values.ts';
 
 const shortest = 6;
+
+/** A longer value is known by this much of its start. */
 const longest = 200;
+const rest = /[^\s"'`<>,;)\\]*/y;
 
 /** Removing every `postgres` because it was once a password would ruin the text, and give the password away. */
 function isDistinctive(value: string): boolean {
-  if (value.length < shortest || value.length > longest || /^\d{0,11}$|\s/.test(value)) return false;
+  if (value.length < shortest || /^\d{0,11}$|\s/.test(value)) return false;
   return !readsAsWords(value) || (value.length >= 12 && /\d/.test(value)) || value.length >= 24;
 }
 
@@ -15,7 +18,11 @@ const isLetterOrDigit = (character: string) => /[A-Za-z\d]/.test(character);
 
 /** Finds secrets again where nothing around them says what they are. Undefined if none is distinctive enough. */
 export function recurrenceFinder(secrets: Span[]): Finder | undefined {
-  const kinds = new Map(secrets.filter(({ value }) => isDistinctive(value)).map(({ value, kind }) => [value, kind]));
+  const kinds = new Map(
+    secrets
+      .map(({ value, kind }) => [value.slice(0, longest), kind] as const)
+      .filter(([value]) => isDistinctive(value)),
+  );
   if (kinds.size === 0) return undefined;
 
   const values = [...kinds.keys()];
@@ -44,8 +51,9 @@ export function recurrenceFinder(secrets: Span[]): Finder | undefined {
         const isInsideWord = isLetterOrDigit(text.charAt(start - 1)) || isLetterOrDigit(text.charAt(start + length));
         if (!kind || (isInsideWord && length < 12)) continue;
 
-        spans.push(spanAt(start, value, kind));
-        position = Math.max(position, start + value.length);
+        const whole = length === longest ? value + (matchAt(rest, text, start + length)?.[0] ?? '') : value;
+        spans.push(spanAt(start, whole, kind));
+        position = Math.max(position, start + whole.length);
       }
     }
 

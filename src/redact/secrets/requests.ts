@@ -1,60 +1,65 @@
 import { wordSet } from '../../model/word-set.ts';
-import { anyOf, endOf, matchAt, matches } from '../patterns.ts';
-import { spanEnding, type Span } from '../spans.ts';
+import type { Search } from '../landmarks.ts';
+import { endOf, matchAt } from '../patterns.ts';
+import { allOf, spanEnding, type Finder, type Span } from '../spans.ts';
+import { finderBy, searchBy, type MarkedRule, type Rule } from './rules.ts';
 import { isPlaceholder, readsAsWords } from './values.ts';
-
-interface Rule {
-  kind: string;
-  /** It starts with fixed text, which is quick to search for, and ends with the value as its last group. */
-  pattern: RegExp;
-  accepts?(value: string): boolean;
-}
 
 const isOpaque = (value: string) => value.length >= 8 && !readsAsWords(value);
 
-const rules: Rule[] = [
+const urlRules: Rule[] = [
   {
     kind: 'url-password',
     // Digits and then a path are a port. A password may hold `@`, and so runs to the last one before the host.
     pattern:
-      /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?#,]|\$?\{)((?:[^\s"'<>`@/]|\/(?!\/)){0,200}?(?:@(?:[^\s"'<>`@/]{0,60}|[^\s"'<>`@.:]{1,30}(?=@\w{1,30}[\w-]{0,30}\.))){0,3})(?=@[\w[${])/g,
+      /:\/\/[^\s:/"'<>]{0,100}:(?!\d*[/?,]|\$?\{)((?:[^\s"'<>`@/]|'(?=\w)|\/(?!\/)){0,200}?(?:@(?:[^\s"'<>`@/]{0,60}|[^\s"'<>`@.:]{1,30}(?=@\w{1,30}[\w-]{0,30}\.))){0,3})(?=@[\w[${])/g,
   },
   {
     kind: 'url-password',
     pattern: /:\/\/([\w-]{20,200})(?=(?::x-oauth-basic|:)?@\w)/g,
     accepts: isOpaque,
   },
-  { kind: 'url-password', pattern: /(?<=\w):([^\s:"'`]{1,100})(?=@tcp\()/g },
+];
+
+const rules: MarkedRule[] = [
+  { kind: 'url-password', landmarks: ['@tcp('], pattern: /(?<=\w):([^\s:"'`]{1,100})(?=@tcp\()/g },
   {
     kind: 'credentials',
+    landmarks: ['authorization'],
     pattern:
       /authorization["'`\]]{0,2} ?[:=,]>? {0,8}["'`]?(?:bearer|basic|token|bot|apikey|key|ssws|negotiate|ntlm) +([\w.~+/=:|-]*[\w=/+-])/gi,
     accepts: (value) => !/^(?:\w*token|jwt|key|header|auth\w*|credentials|base64)$/i.test(value),
   },
   {
     kind: 'credentials',
+    landmarks: ['authorization'],
     pattern: /authorization["']?: {0,8}["']?([\w.~+/=-]+)(?![\w.~+/=(-])/gi,
     accepts: (value) => value.length >= 16 && isOpaque(value),
   },
-  { kind: 'credentials', pattern: /bearer +([\w.~+/=|-]*[\w=/+-])/gi, accepts: isOpaque },
+  { kind: 'credentials', landmarks: ['bearer '], pattern: /bearer +([\w.~+/=|-]*[\w=/+-])/gi, accepts: isOpaque },
   {
     kind: 'credentials',
+    landmarks: ['basic '],
     pattern: /Basic ([A-Za-z\d+/]{8,400}={0,2})/g,
     accepts: (value) => /^[!-~]+:[ -~]*$/.test(Buffer.from(value, 'base64').toString('latin1')),
   },
   {
     kind: 'webhook',
+    landmarks: ['hooks.'],
     pattern: /hooks\.(?:slack\.com\/(?:services|workflows|triggers)|zapier\.com\/hooks\/catch)\/([\w/-]{16,400})/g,
   },
-  { kind: 'webhook', pattern: /\.com\/(?:api\/(?:v\d+\/)?webhooks\/\d+|webhookb2)\/([\w@/-]{16,400})/g },
-  { kind: 'signature', pattern: /[?&;](?:sig|(?:X-Amz-|X-Goog-)?Signature)=([\w%+/=~-]{16,2000})/g },
-  { kind: 'password', pattern: /IDENTIFIED (?:WITH \w+ )?BY ['"]([^'"\n]{1,200})/gi },
+  {
+    kind: 'webhook',
+    landmarks: ['webhook'],
+    pattern: /\.com\/(?:api\/(?:v\d+\/)?webhooks\/\d+|webhookb2)\/([\w@/-]{16,400})/g,
+  },
+  {
+    kind: 'signature',
+    landmarks: ['sig=', 'signature='],
+    pattern: /(?:[?&;]|, )(?:sig|(?:X-Amz-|X-Goog-)?Signature)=([\w%+/=~-]{16,2000})/g,
+  },
+  { kind: 'api-key', landmarks: ['appid='], pattern: /[?&]appid=([a-f\d]{32})\b/gi },
 ];
-
-const anyRule = anyOf(
-  [/:\/\/[^\s/]{0,300}[@:]/, /@tcp\(|authorization|bearer |basic |hooks|webhookb2|sig(?:nature)?=|identified |cookie/],
-  'i',
-);
 
 const cookieHeader = /cookies?["'\]]{0,2}(?: ?[:=]| (?=["'])) ?\[?["'`]?(?=[\w.-]{1,100}=)/gi;
 const cookie = /(?:; ?)?([\w.-]{1,100})=("[^\s;"]+"|[^\s;"'`\\]*)/y;
@@ -76,17 +81,9 @@ function findCookies(text: string): Span[] {
   return spans;
 }
 
-/** Credentials in URLs, headers and queries. */
-export function findInRequests(text: string): Span[] {
-  if (!anyRule.test(text)) return [];
-  const spans = findCookies(text);
+const findUrlPasswords = allOf(urlRules.map(finderBy));
 
-  for (const { kind, pattern, accepts } of rules) {
-    for (const match of matches(pattern, text)) {
-      const value = match.at(-1) ?? '';
-      if (!isPlaceholder(value) && (accepts?.(value) ?? true)) spans.push(spanEnding(match, value, kind));
-    }
-  }
+export const findInUrls: Finder = (text) => (/:\/\/\S{1,500}@/.test(text) ? findUrlPasswords(text) : []);
 
-  return spans;
-}
+/** Credentials in headers and queries. */
+export const requestSearches: Search[] = [{ landmarks: ['cookie'], find: findCookies }, ...rules.map(searchBy)];

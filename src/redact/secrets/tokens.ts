@@ -1,5 +1,5 @@
 import { endOf, matchAt, matches } from '../patterns.ts';
-import { spanAt, spanEnding, type Span } from '../spans.ts';
+import { spanAt, spanEnding, type Finder, type Span } from '../spans.ts';
 
 // Credentials that are known by their shape alone. A prefix that could end an ordinary word has `\b` before it.
 const shapes: Record<string, RegExp> = {
@@ -69,6 +69,9 @@ const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 const shortestToken = 20;
 const isTokenCharacter = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.~:%+/=-]/.test(String.fromCharCode(code)));
 
+/** Most long words are paths, whose pieces are too short to be a token or most of one. */
+const plainPath = /^(?:[A-Za-z_-]{0,19}[/.]){1,30}[A-Za-z_-]{0,19}$/;
+
 /** The unbroken runs that are long enough to hold a token. Reading each backwards lets most characters go unread. */
 function longWords(text: string): { start: number; word: string }[] {
   const words = [];
@@ -81,7 +84,8 @@ function longWords(text: string): { start: number; word: string }[] {
 
     if (position < start) {
       while (end < text.length && belongs(end)) end++;
-      words.push({ start, word: text.slice(start, end) });
+      const word = text.slice(start, end);
+      if (!plainPath.test(word)) words.push({ start, word });
       position = end;
     }
     start = position + 1;
@@ -93,7 +97,11 @@ function longWords(text: string): { start: number; word: string }[] {
 /** AWS's secret has no shape of its own, but it is usually written just after its key's id. */
 const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(?![A-Za-z\d+/])/y;
 
-export function findTokens(text: string): Span[] {
+/** Base64 whose first fifteen bytes could be text. */
+const encodedText = /(?<![A-Za-z\d+/])(?:[CDI-Za-f][AC-HQS-Xgi-nwyz0-3][A-Za-z\d][A-Za-z\d+/]){5}[A-Za-z\d+/]*={0,2}/g;
+
+/** Tokens, and base64 in which the other finder finds a secret. That goes whole. */
+export function findTokens(text: string, findDecoded: Finder): Span[] {
   const spans: Span[] = [];
 
   for (const { start, word } of longWords(text)) {
@@ -104,6 +112,11 @@ export function findTokens(text: string): Span[] {
 
       const after = kind === 'aws-key' && matchAt(awsSecret, text, start + endOf(match));
       if (after && after[1]) spans.push(spanEnding(after, after[1], kind));
+    }
+
+    for (const match of matches(encodedText, word)) {
+      const [secret] = findDecoded(Buffer.from(match[0], 'base64').toString());
+      if (secret) spans.push(spanAt(start + match.index, match[0], secret.kind));
     }
   }
 
