@@ -6,7 +6,7 @@ import type { Block, Image, Notice, Session, Subagent, ToolCall, ToolPart } from
 import { clipped, oneLine, printable } from '../model/text.ts';
 import { blockAnchor, partText } from '../model/walk.ts';
 import { bullets, type Code, type Flow, type Fold, paragraph, type Piece, quoted } from './pieces.ts';
-import { parseProse } from './prose.ts';
+import { markdownPieces, typedPieces } from './prose.ts';
 
 /** Where a block stands. */
 export interface Place {
@@ -25,9 +25,9 @@ export function blockPieces(blocks: Block[], parent: Place): Piece[] {
 
     switch (block.type) {
       case 'text':
-        return place.depth === 0 ? parseProse(block.text) : [fold('Reply', parseProse(block.text), place)];
+        return place.depth === 0 ? markdownPieces(block.text) : [fold('Reply', markdownPieces(block.text), place)];
       case 'thinking':
-        return [fold('Thinking', parseProse(block.text), place)];
+        return [fold('Thinking', markdownPieces(block.text), place)];
       case 'tool':
         return [toolFold(block, place), ...(block.subagent ? subagentPieces(block.subagent, place) : [])];
       case 'subagent':
@@ -58,13 +58,13 @@ function fold(title: string, children: Flow[], { depth }: Place): Fold | Flow {
 }
 
 function noticeBody({ kind, text }: Notice): Flow[] {
-  return kind === 'compaction' ? parseProse(text) : code(text);
+  return kind === 'compaction' ? markdownPieces(text) : code(text);
 }
 
 function subagentPieces({ name, model, prompt, blocks }: Subagent, parent: Place): Piece[] {
   const place = { ...parent, depth: parent.depth + 1 };
   const title = oneLine(['Subagent', name, model].filter(Boolean).join(' · '));
-  return [fold(title, quoted(parseProse(prompt ?? '')), place), ...blockPieces(blocks, place)];
+  return [fold(title, quoted(typedPieces(prompt ?? '')), place), ...blockPieces(blocks, place)];
 }
 
 function toolFold(call: ToolCall, place: Place): Piece {
@@ -102,7 +102,7 @@ function partPieces(part: ToolPart, call: ToolCall, place: Place): Flow[] {
     case 'plain':
       return code(part.text);
     case 'markdown':
-      return parseProse(part.text);
+      return markdownPieces(part.text);
     case 'image':
       return [imageNote(part, place)];
     case 'checklist': {

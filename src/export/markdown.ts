@@ -1,3 +1,4 @@
+import MarkdownIt from 'markdown-it/browser';
 import { languageOf } from './languages.ts';
 import {
   type Item,
@@ -10,7 +11,9 @@ import {
   quoted,
   type Span,
 } from './pieces.ts';
-import { parseSpans } from './prose.ts';
+
+// As other programs will read what we write, without the allowances that replies get.
+const reader = new MarkdownIt({ linkify: true });
 
 /** Plain CommonMark with tables and no HTML, since Notion and Confluence drop or show HTML that is pasted. */
 export function toMarkdown(outline: Outline): string {
@@ -75,7 +78,7 @@ function spellLine(spans: Span[]): string {
 function spellLines(spans: Span[]): string {
   const lines = spellSpans(spans)
     .split('\n')
-    .map((line) => line.trim());
+    .map((line) => line.trimEnd().replace(/^[ \t]+/, ''));
   return lines
     .filter(Boolean)
     .map((line) =>
@@ -91,7 +94,7 @@ function spellSpans(all: Span[]): string {
   if (!spans.some((span) => span.bold || span.italic || span.strike)) return styled;
 
   const bare = wrap(spans, ['href']);
-  const letters = (markdown: string) => plainText(parseSpans(markdown)).replace(/\s+/g, '');
+  const letters = (markdown: string) => (reader.parseInline(markdown, {})[0]?.children ?? []).map(({ content }) => content).join('').replace(/\s+/g, '');
 
   // Parsers disagree on four asterisks in a row.
   const isSound = !styled.includes('****') && letters(styled) === letters(bare);

@@ -123,11 +123,12 @@ function textBlocks(type: string, spans: Span[], settings?: BlockContent): Notio
 /** Puts the children below the last of the blocks, or after it where a request may nest no deeper. */
 function parentBlocks(own: NotionBlock[], children: Piece[], depth: number): NotionBlock[] {
   const last = own.at(-1);
-  if (!last || children.length === 0) return own;
-  if (depth >= most.depth) return [...own, ...toBlocks(children, depth + 1)];
+  const below = toBlocks(children, depth + 1);
+  if (!last || below.length === 0) return own;
+  if (depth >= most.depth) return [...own, ...below];
 
   const goesOn = { ...contentOf(last), rich_text: richText([{ text: '(continued)', italic: true }]) };
-  const groups = pack(toBlocks(children, depth + 1), limitsAt(depth + 1));
+  const groups = pack(below, limitsAt(depth + 1));
   const parents = groups.map((children, index) =>
     block(last.type, { ...(index ? goesOn : contentOf(last)), children }),
   );

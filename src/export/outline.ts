@@ -1,13 +1,14 @@
+import { topicOf } from '../archive/titles.ts';
 import { emphasisOf, modelName } from '../model/families.ts';
 import { facetValues } from '../model/filters.ts';
 import { providerOf } from '../model/providers.ts';
 import type { Session, Turn } from '../model/session.ts';
-import { clipped, oneLine } from '../model/text.ts';
+import { oneLine } from '../model/text.ts';
 import { turnAnchor } from '../model/walk.ts';
 import { blockPieces, code, imageNote, type Place } from './blocks.ts';
 import type { Excerpt } from './excerpt.ts';
-import { bullets, heading, type Outline, paragraph, type Piece, plainText, quoted, type Span } from './pieces.ts';
-import { parseProse } from './prose.ts';
+import { bullets, heading, type Outline, paragraph, type Piece, quoted, type Span } from './pieces.ts';
+import { typedPieces } from './prose.ts';
 import { arrangedReply, lead } from './templates.ts';
 
 /** The one document that every target spells. It depends on nothing but the excerpt, not even the clock. */
@@ -71,10 +72,8 @@ function metadata(session: Session): Span[][] {
 function promptPieces({ number, prompt }: Turn, place: Place): Piece[] {
   if (!prompt) return [heading(2, `Turn ${number}`)];
 
-  const body = prompt.kind === 'text' ? parseProse(prompt.text) : code(prompt.text, promptLanguages[prompt.kind]);
-  const spans = body.find((piece) => 'spans' in piece)?.spans ?? [];
-  const opening = oneLine(prompt.kind === 'text' ? plainText(spans) : prompt.text);
-  const title = clipped(opening, 80);
+  const body = prompt.kind === 'text' ? typedPieces(prompt.text) : code(prompt.text, promptLanguages[prompt.kind]);
+  const title = oneLine(topicOf({ turns: [{ number, prompt, blocks: [] }] }));
   const isSaid = prompt.kind !== 'shell' && title === prompt.text.trim();
 
   return [

@@ -2,13 +2,14 @@ import { changedFiles } from '../model/changes.ts';
 import type { Emphasis } from '../model/families.ts';
 import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
-import { oneLine } from '../model/text.ts';
+import { oneLine, printable } from '../model/text.ts';
+import { openingOf } from '../render/markdown/opening.ts';
 import { counted } from '../render/words.ts';
-import { bullets, type Flow, heading, paragraph, type Piece, quoted } from './pieces.ts';
-import { parseProse } from './prose.ts';
+import { bullets, heading, paragraph, type Piece, quoted } from './pieces.ts';
+import { markdownPieces, prosePieces } from './prose.ts';
 
 const mostFiles = 30;
-const longestLead = 2000;
+const longestListing = 2000;
 
 function sections(emphasis: Emphasis, code: Piece[], explanation: Piece[]): Piece[] {
   return emphasis === 'code' ? [...code, ...explanation] : [...explanation, ...code];
@@ -37,17 +38,14 @@ export function arrangedReply(reply: Piece[], emphasis: Emphasis): Piece[] {
 
 /** What came of a longer session, ahead of its turns. */
 export function lead(session: Session, emphasis: Emphasis): Piece[] {
-  const pieces = parseProse(lastReply(session)?.text ?? '');
-  const isBrief = (piece: Flow) => JSON.stringify(piece).length <= longestLead;
-
-  const opening = pieces.findIndex((piece) => piece.type === 'paragraph');
-  const outcome = pieces.slice(opening, opening + (pieces[opening + 1]?.type === 'list' ? 2 : 1)).filter(isBrief);
-  const listing = emphasis === 'code' ? pieces.filter((piece) => piece.type === 'code' && isBrief(piece)) : [];
+  const reply = printable(lastReply(session)?.text ?? '');
+  const isBriefCode = (piece: Piece) => piece.type === 'code' && piece.text.length <= longestListing;
+  const listing = emphasis === 'code' ? markdownPieces(reply).filter(isBriefCode) : [];
 
   return sections(
     emphasis,
     [...section(2, 'Files changed', fileList(session)), ...section(2, 'Code', listing.slice(0, 1))],
-    section(2, 'From the last reply', quoted(outcome)),
+    section(2, 'From the last reply', quoted(prosePieces(openingOf(reply)))),
   );
 }
 

@@ -52,7 +52,7 @@ export interface Turn {
 }
 
 export interface Prompt {
-  /** `text` is Markdown, `command` is like `/review src`, and `shell` is a command that the person ran. */
+  /** `text` is typed words, `command` is like `/review src`, and `shell` is a command that the person ran. */
   kind: 'text' | 'command' | 'shell';
   text: string;
   images?: Image[];

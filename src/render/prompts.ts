@@ -2,11 +2,12 @@ import type { Prompt } from '../model/session.ts';
 import { countLines } from './code/frame.ts';
 import type { Context } from './context.ts';
 import { renderImage } from './images.ts';
-import { renderMarkdown } from './markdown/index.ts';
+import { renderProse } from './markdown/index.ts';
+import { parsePrompt } from './markdown/typed.ts';
 import { h, stack, type Content } from './tree.ts';
 
 function renderWords({ kind, text }: Prompt, context: Context): Content {
-  if (kind === 'text') return renderMarkdown(text, context, { typed: true });
+  if (kind === 'text') return renderProse(parsePrompt(text), context);
   if (kind === 'shell') return h('p', { className: 'typed verbatim', dataIcon: 'shell' }, text);
 
   const [name = ''] = text.split(/\s/, 1);

@@ -7,41 +7,9 @@ import { piecesOf } from '../../src/export/pieces.ts';
 import { toRichText } from '../../src/export/rich-text.ts';
 import { checkChildren, textOfBlocks } from '../push/stand-ins/notion-rules.ts';
 import { readStorage } from '../push/stand-ins/storage-rules.ts';
+import { hostile, marks, markup, textOf, words } from './hostile.ts';
 import { readMarkdown } from './markdown-reader.ts';
-import { letters, outlineFor, reply, sessionOf, shell, textOfOutline } from './sessions.ts';
-
-const marks = [
-  ...'`*_~[]()<>&#|\\!$-+=:.,"\' \t\n',
-  '\n\n',
-  '```',
-  '````',
-  '**',
-  '~~~',
-  '1. ',
-  '- ',
-  '> ',
-  '# ',
-  '    ',
-];
-const words = [
-  'word',
-  '窯',
-  '🔥',
-  ']]>',
-  ']]',
-  '&amp;',
-  '&#13;',
-  '[x] ',
-  '\n|a|b|\n|-|-|\n',
-  'https://example.com/a_(b)',
-  'www.example.com',
-];
-const markup = ['<ac:structured-macro ac:name="html">', '</ac:plain-text-body>', '<![CDATA[', '<img src=x>', '<!--'];
-const links = ['[a](javascript:b)', '[a](../b)', '![a](https://example.com/i.png)'];
-const controls = ['\0', '\x08', '\x1b', '\x1b[31m', ']]\x1b[0m>', '\r', '\r\n', '\x9b', '\ufffe', '\ud83d', '\udd25'];
-
-const textOf = (units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 40, size: 'max' });
-const hostile = textOf([...marks, ...words, ...markup, ...links, ...controls]);
+import { letters, outlineFor, reply, sessionOf, shell, textOfOutline, textOfPieces } from './sessions.ts';
 
 const outlines = fc
   .array(hostile, { minLength: 8, maxLength: 8 })
@@ -54,8 +22,15 @@ const outlines = fc
 
 const runs = { numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 
-// Notion writes out the numbers of a list that does not start at 1.
-const withoutNumbers = (text) => letters(text).replace(/[\d.]/g, '');
+/** Notion gets the numbers of a list as text, where its own would be wrong. */
+function withWrittenNumbers(piece) {
+  const isWritten = (item) => piece.start !== undefined && (piece.start !== 1 || item.checked !== undefined);
+  const items = piece.items?.map((item, index) => ({
+    ...withWrittenNumbers(item),
+    title: isWritten(item) ? `${piece.start + index}.` : '',
+  }));
+  return { ...piece, items, children: piece.children?.map(withWrittenNumbers) };
+}
 
 test('Markdown reads back as the same text, with no HTML and no image', async () => {
   await fc.assert(
@@ -84,7 +59,7 @@ test('Notion blocks are within the rules, with the same text', async () => {
     fc.property(outlines, (outline) => {
       const blocks = toBlocks(piecesOf(outline));
       for (const batch of batchesOf(blocks)) checkChildren(batch);
-      expect(withoutNumbers(textOfBlocks(blocks))).toBe(withoutNumbers(textOfOutline(outline)));
+      expect(letters(textOfBlocks(blocks))).toBe(letters(textOfPieces(piecesOf(outline).map(withWrittenNumbers))));
     }),
     runs,
   );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toNotionJson } from '../../src/export/notion.ts';
+import { toBlocks, toNotionJson } from '../../src/export/notion.ts';
 import { checkChildren, checkRichText, textOfBlocks } from '../push/stand-ins/notion-rules.ts';
 import { letters, outlineFor, reply, sessionOf, shell, textOfOutline } from './sessions.ts';
 
@@ -51,4 +51,9 @@ test('a call is a toggle with its code inside, in a language that Notion knows',
     rich_text: [{ text: { content: 'Read: kiln.tsx' } }],
     children: [{ code: { language: 'typescript' } }],
   });
+});
+
+test('a block whose children are all blank keeps its own words', () => {
+  const blank = { type: 'paragraph', spans: [{ text: ' ' }] };
+  expect(textOfBlocks(toBlocks([{ type: 'fold', title: 'Kept', children: [blank] }]))).toBe('Kept\n');
 });

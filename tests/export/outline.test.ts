@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { excerptOf } from '../../src/export/excerpt.ts';
 import { toMarkdown } from '../../src/export/markdown.ts';
 import { outlineOf } from '../../src/export/outline.ts';
-import { parseProse } from '../../src/export/prose.ts';
+import { markdownPieces } from '../../src/export/prose.ts';
 import { toRichText } from '../../src/export/rich-text.ts';
 import { link, outlineFor, reply, sessionOf, shell, textOfPieces, workOf } from './sessions.ts';
 
@@ -94,17 +94,35 @@ test('with no site address, wikis get the permalink as text', () => {
 test.each([
   ['raw HTML', 'A List<T> and <details><summary>x</summary>', ['List<T>', '<details><summary>x</summary>']],
   ['a link definition', '[key]: value', ['[key]: value']],
-  ['a relative link and its title', '[kiln](src/kiln.go "Line 3")', ['kiln (src/kiln.go, Line 3)']],
+  ['a relative link and its title', '[kiln](src/kiln.go "Line 3")', ['kiln (src/kiln.go) (Line 3)']],
   ['cells past the header', '|a|b|\n|-|-|\n|x|y|extra|', ['extra']],
   ['a table in a list', '- a\n\n  |b|c|\n  |-|-|\n  |d|e|', ['d | e']],
   ["a fence's path", '```3:9:src/kiln.go\nfire()\n```', ['3:9:src/kiln.go']],
   ['a leading rule', '---\ntitle: x\n---', ['title: x']],
   ['very deep nesting', `${'>'.repeat(500)} core`, ['core']],
 ])('prose keeps %s', (_, markdown, expected) => {
-  for (const text of expected) expect(textOfPieces(parseProse(markdown))).toContain(text);
+  for (const text of expected) expect(textOfPieces(markdownPieces(markdown))).toContain(text);
 });
 
-test('a table that would swell to millions of cells is plain text', () => {
+test('a table that would swell to millions of cells stays in proportion', () => {
   const markdown = `${'|a'.repeat(2000)}\n${'|-'.repeat(2000)}\n${'x\n'.repeat(2000)}`;
-  expect(parseProse(markdown)).toEqual([{ type: 'code', text: markdown }]);
+  const text = textOfPieces(markdownPieces(markdown));
+
+  expect(text.match(/x/g)).toHaveLength(2000);
+  expect(text.length).toBeLessThan(markdown.length * 2);
+});
+
+test('a linked image keeps both addresses', () => {
+  expect(markdownOf(sessionOf([['Go', reply('[![alt](https://a.com/i.png)](https://b.com)')]]))).toContain(
+    '[alt (https://a.com/i.png)](https://b.com/)',
+  );
+});
+
+test("a prompt keeps a traceback's indents, a nested list's, and its stars in the heading", () => {
+  const traceback = 'Traceback:\n  File "a.py", line 1\n    fire()';
+  const markdown = markdownOf(sessionOf([[`Is 2*3*4 right?\n\n${traceback}\n\n- a\n  - b`]]));
+
+  expect(markdown).toContain('## Turn 1: Is 2\\*3\\*4 right?');
+  expect(markdown).toContain(`\n${traceback}\n`);
+  expect(markdown).toContain('\u00a0\u00a0- b');
 });

@@ -13,7 +13,7 @@ test.each([
   ['a tag that is only named', 'Use <details> and <table> for that', '<details> and <table>'],
   ['a tag with attributes', '<details class="x">a</details>', '<details class="x">a</details>'],
   ['cells beyond the header', '| a |\n|---|\n| b | extra |', 'extra'],
-  ['an unused reference', '[spec]: https://example.com/spec "The spec"', '[spec]: https://example.com/spec The spec'],
+  ['an unused reference', '[spec]: https://example.com/spec "The spec"', '[spec]: https://example.com/spec "The spec"'],
   ['a footnote', 'One[^why]\n\n[^why]: Because', 'Because'],
   ['the label of a fence', '```go:cmd/main.go title\nx\n```', 'go:cmd/main.go title'],
   ['the target of a link to a file', '[the parser](src/parse.ts#L4)', 'the parser (src/parse.ts#L4)'],
@@ -26,12 +26,12 @@ test.each([
 
 test('folds, line breaks, keys and tables written as HTML are honoured, and all else beside them is text', async () => {
   const html = await markdown(
-    '<details><summary><b>More</b></summary>\n\nPress <kbd>q</kbd><br><img src=x>\n\n```js\nlet a\n```\n\n</details>\n\n' +
+    '<details><summary><b>More</b></summary>\n\nPress <kbd>q</kbd><br>\n<img src=x>\n\n```js\nlet a\n```\n\n</details>\n\n' +
       '<table><tr><td colspan="2">cell</td></tr></table>',
   );
 
   expect(html).toContain('<details><summary><b>More</b></summary>');
-  expect(html).toContain('<kbd>q</kbd><br>&lt;img src=x&gt;');
+  expect(html).toContain('<kbd>q</kbd><br>\n&lt;img src=x&gt;');
   expect(html).toContain('<span class="k">let</span>');
   expect(html).toContain('<td colspan="2">cell</td>');
 });
@@ -48,12 +48,34 @@ test("headings start below the turn's own, skip no level and take no id", async 
   expect(html.match(/<h[3-6].*?>/g)).toEqual(['<h3>', '<h4>', '<h3>', '<h4>']);
 });
 
-test('a prompt keeps its lines, indents, backslashes, stars, HTML and numbers', async () => {
-  const typed = 'if (a*b*c) {\n  open("C:\\.cache")<br>\n}';
-  const html = await prompt(`${typed}\n\n2. yes\n5. no`);
+test('an image inside a link does not nest links', async () => {
+  const html = await markdown('[![alt](https://a.com/i.png)](https://b.com)');
 
-  expect(textOf(html)).toContain(typed);
-  expect(html).toContain('<li value="5">no</li>');
+  expect(html.match(/href="http[^"]*"/g)).toEqual(['href="https://b.com"']);
+  expect(textOf(html)).toContain('alt (https://a.com/i.png)');
+});
+
+test.each([
+  ['**a**/**b**', '<strong>a</strong>/<strong>b</strong>'],
+  ['**/api/users** and **src/**, *so*.', '<strong>/api/users</strong> and <strong>src/</strong>, <em>so</em>.'],
+  ['这是**重点**内容', '这是<strong>重点</strong>内容'],
+  ['*"quoted"* _too_ ~~gone~~', '<em>"quoted"</em> <em>too</em> <del>gone</del>'],
+  ['snake\\_case \\*', 'snake_case *'],
+  ['| a |\n|-|\n| b<br>c |', '<td>b<br>\nc</td>'],
+  ['| a | b |\n|-|-|\n| `x | y` | z |', '<td><code>x | y</code></td> <td>z</td>'],
+  ['See [it][1].\n\n[1]: https://example.com', '<a href="https://example.com"'],
+  ['1. a\n1. b', '<ol><li>a</li>\n<li>b</li></ol>'],
+  ['3. a\n7. b', '<ol start="7"><li>b</li></ol>'],
+])('%j is still Markdown', async (source, html) => {
+  expect(await markdown(source)).toContain(html);
+});
+
+test('a prompt has code and links, and looks like its Markdown without losing the marks', async () => {
+  const html = await prompt('# Plan\n- **run** `make` at https://example.com/a_b_\n\n```sh\nls\n```');
+
+  expect(html).toContain('<span class="like-heading"># Plan</span>');
+  expect(html).toContain('- <span class="like-bold">**run**</span> <code>make</code> at <a href="https://example.com/a_b_"');
+  expect(html).toContain('<div class="code source">');
 });
 
 test.each([
@@ -69,10 +91,6 @@ test.each([
 
   expect(html).toContain('core');
   expect(html.length).toBeLessThan(source.length * 30);
-});
-
-test('a paragraph of countless emphasis marks is shown as it stands', async () => {
-  expect(await markdown('*a* '.repeat(3000))).not.toContain('<em>');
 });
 
 const fragments = [

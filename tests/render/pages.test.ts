@@ -80,7 +80,7 @@ test('the outcome is the last reply, however short', async () => {
     ['Check', reply('It corrupted data.'), reply(' ')],
   ]);
 
-  expect(textOf(pages[0].glance)).toContain('OutcomeIt corrupted data.');
+  expect(textOf(pages[0].glance)).toContain('Outcome\nIt corrupted data.');
   expect(pages[0].glance).toContain('href="#t2-1"');
 });
 

@@ -1,39 +1,125 @@
-import type { Nodes, Root } from 'mdast';
-import { markdownToMdast } from 'satteri';
+import type { Token } from 'markdown-it/browser';
+import { type HtmlReader, readInline } from './inline.ts';
+import { type Inline, type Item, type List, type Prose, proseLimits, type Table, text, textOf } from './prose.ts';
+import { htmlReaderOf } from './tags.ts';
+import { children, markdownTokens } from './tokens.ts';
 
-export const markdownLimits = { characters: 250_000, depth: 40, marksInParagraph: 5000 };
-
-// The parser's time grows with the square of nesting, so lines that open too many containers never reach it.
-const deeplyNested = new RegExp(String.raw`^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){${markdownLimits.depth}}`, 'm');
-
-/** It also grows with the square of a paragraph's emphasis marks. */
-function isCrowded(source: string): boolean {
-  const tooMany = (text: string) =>
-    text.length > markdownLimits.marksInParagraph &&
-    (text.match(/\*+|_+|~+/g)?.length ?? 0) > markdownLimits.marksInParagraph;
-
-  return tooMany(source) && source.split('\n\n').some(tooMany);
+interface Reader {
+  tokens: Iterator<Token>;
+  readHtml: HtmlReader;
+  sourceOf(token: Token): string;
+  isDiff(list: Token): boolean;
 }
 
-function fitsDepth(node: Nodes, depth: number): boolean {
-  return depth > 0 && (!('children' in node) || node.children.every((child) => fitsDepth(child, depth - 1)));
+const isTooDeep = (token: Token): boolean => token.level > proseLimits.depth || (token.children ?? []).some(isTooDeep);
+
+/** What an agent wrote. */
+export function parseMarkdown(markdown: string): Prose[] {
+  const plain: Prose[] = [{ type: 'plain', text: markdown }];
+  if (markdown.length > proseLimits.characters) return plain;
+
+  const tokens = markdownTokens(markdown);
+  if (tokens.some(isTooDeep)) return plain;
+
+  let lines: string[] | undefined;
+  const pluses = tokens.filter(({ type, markup }) => type === 'bullet_list_open' && markup === '+');
+  const plusEdges = new Set(pluses.flatMap(({ map }) => map ?? []));
+
+  return readBlocks({
+    tokens: tokens.values(),
+    readHtml: htmlReaderOf(tokens),
+    sourceOf: ({ map }) => (lines ??= markdown.split(/\r\n?|\n/)).slice(...(map ?? [])).join('\n').trimEnd(),
+    isDiff: ({ markup, map }) => markup === '+' || (markup === '-' && Boolean(map?.some((line) => plusEdges.has(line)))),
+  });
 }
 
-/** Null for a text that is past the limits, which is then to be shown as it is. */
-export function parseMarkdown(source: string, { position = false } = {}): Root | null {
-  if (source.length > markdownLimits.characters || deeplyNested.test(source) || isCrowded(source)) return null;
+const verbatim = (source: string): Prose => ({ type: 'paragraph', spacing: 'verbatim', children: [text(source)] });
 
-  // With front matter on, a leading `---` block would vanish.
-  const root = markdownToMdast(source, { features: { frontmatter: false }, position });
-  return fitsDepth(root, markdownLimits.depth) ? root : null;
+function readBlocks(reader: Reader): Prose[] {
+  return Array.from(children(reader.tokens), (token) => readBlock(token, reader)).flat();
 }
 
-/** Every node below this one, in reading order. */
-export function descendants(node: Nodes, found: Nodes[] = []): Nodes[] {
-  for (const child of 'children' in node ? node.children : []) {
-    found.push(child);
-    descendants(child, found);
+function readBlock(token: Token, reader: Reader): Prose | Prose[] {
+  switch (token.type) {
+    case 'paragraph_open':
+      return { type: 'paragraph', children: readContent(reader) };
+    case 'heading_open': {
+      const content = readContent(reader);
+      if (content.length === 0) return verbatim(token.markup);
+      return { type: 'heading', depth: Number(token.tag.slice(1)), children: content };
+    }
+    case 'blockquote_open': {
+      const quote: Prose = { type: 'quote', children: readBlocks(reader) };
+      const source = token.level === 0 ? reader.sourceOf(token) : '';
+      return source.startsWith('>>>') ? verbatim(source) : quote;
+    }
+    case 'bullet_list_open':
+    case 'ordered_list_open':
+      return readLists(token, reader);
+    case 'table_open':
+      return readTable(reader);
+    case 'hr':
+      return { type: 'rule' };
+    case 'reference_definition':
+      return verbatim(reader.sourceOf(token));
+    case 'html_block':
+      return htmlBlock(reader.readHtml(token));
+    default:
+      return { type: 'listing', text: token.content.replace(/\n$/, ''), label: token.info.trim() };
+  }
+}
+
+function readContent({ tokens, readHtml }: Reader): Inline[] {
+  return [...children(tokens)].flatMap((inline) => readInline(inline.children ?? [], readHtml));
+}
+
+function htmlBlock(nodes: Inline[]): Prose | Prose[] {
+  if (nodes.some(({ type }) => type === 'tag')) return { type: 'html', children: nodes };
+
+  const source = textOf(nodes).trimEnd();
+  return source ? verbatim(source) : [];
+}
+
+/** Numbers that skip start a new list, so that they stay as written. The signs of a diff stay too. */
+function readLists(opening: Token, reader: Reader): Prose[] {
+  const entries = Array.from(children(reader.tokens), ({ info }) => ({ info, blocks: readBlocks(reader) }));
+  if (reader.isDiff(opening)) return entries.flatMap(({ blocks }) => signed(opening.markup, blocks));
+
+  const countsItself = entries.every(({ info }) => info === entries[0]?.info);
+  const lists: List[] = [];
+
+  for (const { info, blocks } of entries) {
+    const list = lists.at(-1);
+    if (list && (countsItself || Number(info) === (list.start ?? 0) + list.items.length)) list.items.push(itemOf(blocks));
+    else lists.push({ type: 'list', start: info ? Number(info) : undefined, items: [itemOf(blocks)] });
   }
 
-  return found;
+  return lists;
+}
+
+function signed(sign: string, blocks: Prose[]): Prose[] {
+  const [first, ...rest] = blocks;
+  if (first?.type !== 'paragraph') return [verbatim(sign), ...blocks];
+  return [{ ...first, children: [text(`${sign} `), ...first.children] }, ...rest];
+}
+
+function itemOf(blocks: Prose[]): Item {
+  const [first, ...rest] = blocks;
+  const [lead, ...others] = first?.type === 'paragraph' ? first.children : [];
+  if (lead?.type !== 'text' || !/^\[[ xX]\] /.test(lead.text)) return { children: blocks };
+
+  const words: Prose = { type: 'paragraph', children: [text(lead.text.slice(4)), ...others] };
+  return { checked: lead.text[1] !== ' ', children: [words, ...rest] };
+}
+
+function readTable(reader: Reader): Table {
+  const align: Table['align'] = [];
+  const readCell = (cell: Token) => {
+    if (cell.tag === 'th') align.push(cell.attrGet('style')?.toString().split(':')[1]);
+    return readContent(reader);
+  };
+
+  const readRow = () => Array.from(children(reader.tokens), readCell);
+  const rows = Array.from(children(reader.tokens), () => Array.from(children(reader.tokens), readRow)).flat();
+  return { type: 'table', align, rows };
 }

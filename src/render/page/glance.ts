@@ -4,42 +4,22 @@ import { changedFiles } from '../../model/changes.ts';
 import { emphasisOf } from '../../model/families.ts';
 import { lastReply } from '../../model/replies.ts';
 import type { Session } from '../../model/session.ts';
-import { clipped } from '../../model/text.ts';
+import { clipped, headOf } from '../../model/text.ts';
 import { turnAnchor, walkSession } from '../../model/walk.ts';
 import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
 import type { Context } from '../context.ts';
-import { renderMarkdown } from '../markdown/index.ts';
+import { renderProse } from '../markdown/index.ts';
+import { openingOf } from '../markdown/opening.ts';
 import { parseMarkdown } from '../markdown/parse.ts';
 import { renderFailure, renderLineCounts } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 import { counted, excerpt } from '../words.ts';
 
-const shown = { files: 4, commands: 2, lines: 4, codeLines: 10, characters: 320 };
+const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
 
 type Row = [label: string, content: Content];
 type Link = (anchor: string, ...content: Content[]) => Content;
-
-/** The first paragraphs and lists of a reply, as Markdown. */
-function openingOf(reply: string): string {
-  const head = reply.slice(0, shown.characters * 10);
-  const pieces: string[] = [];
-
-  for (const { type, position } of parseMarkdown(head, { position: true })?.children ?? []) {
-    const lines = head.slice(position?.start.offset, position?.end.offset).split('\n');
-    const isTitle = lines.length === 1 && /^\*\*[^*]+\*\*:?$/.test(lines[0] ?? '');
-    if ((type !== 'paragraph' && type !== 'list') || isTitle) continue;
-
-    pieces.push(lines.slice(0, shown.lines).join('\n') + (lines.length > shown.lines ? ' …' : ''));
-
-    const leadsOn = /[:：]$/.test(lines.at(-1) ?? '');
-    if (pieces.length === 3 || (!leadsOn && pieces.join('').length > shown.characters / 3)) break;
-  }
-
-  const opening = pieces.join('\n\n');
-  if (!opening || (pieces[0]?.length ?? 0) > shown.characters * 2) return excerpt(opening || reply, shown.characters);
-  return opening.length <= shown.characters * 2 ? opening : (pieces[0] ?? '');
-}
 
 function askedRow(session: Session, link: Link): Row {
   const prompt = leadingPrompt(session);
@@ -78,13 +58,13 @@ function ranRow(session: Session, link: Link): Row {
 
 /** The first code of a reply that does not itself start with it. */
 function codeRow(reply: string, context: Context): Row {
-  const nodes = parseMarkdown(reply)?.children ?? [];
-  const code = nodes.find((node) => node.type === 'code');
+  const nodes = parseMarkdown(reply);
+  const code = nodes.find((node) => node.type === 'listing');
   if (!code || code === nodes[0]) return ['Code', null];
 
-  const lines = code.value.slice(0, 2000).split('\n');
+  const lines = headOf(code.text, 2000).split('\n');
   const head = lines.slice(0, shown.codeLines).join('\n');
-  const listing = fenceListing(head === code.value ? head : `${head}\n…`, code.lang ?? '');
+  const listing = fenceListing(head === code.text ? head : `${head}\n…`, code.label);
   return ['Code', renderListing({ ...listing, caption: undefined }, context)];
 }
 
@@ -105,7 +85,7 @@ export function renderGlance(session: Session, context: Context, addressOf: (anc
     'Outcome',
     conclusion &&
       !isBrief && [
-        h('div', { className: 'prose' }, renderMarkdown(openingOf(conclusion.text), context)),
+        h('div', { className: 'prose' }, renderProse(openingOf(conclusion.text), context)),
         '\n',
         link(conclusion.anchor, 'Go to this reply'),
       ],
