@@ -19,7 +19,7 @@ function inline(nodes: Inline[], piece: Piece, keepsSpacing = false): Content {
   return nodes.map((node, index) => {
     switch (node.type) {
       case 'text':
-        return keepsSpacing ? node.text : lines(node.text);
+        return keepsSpacing || !node.text.includes('\n') ? node.text : lines(node.text);
       case 'code':
         return h('code', {}, node.text);
       case 'link':

@@ -36,7 +36,14 @@ export function parseMarkdown(markdown: string): Prose[] {
 const verbatim = (source: string): Prose => ({ type: 'paragraph', spacing: 'verbatim', children: [text(source)] });
 
 function readBlocks(reader: Reader): Prose[] {
-  return Array.from(children(reader.tokens), (token) => readBlock(token, reader)).flat();
+  const blocks: Prose[] = [];
+
+  for (const token of children(reader.tokens)) {
+    const read = readBlock(token, reader);
+    for (const block of Array.isArray(read) ? read : [read]) blocks.push(block);
+  }
+
+  return blocks;
 }
 
 function readBlock(token: Token, reader: Reader): Prose | Prose[] {
@@ -69,8 +76,11 @@ function readBlock(token: Token, reader: Reader): Prose | Prose[] {
   }
 }
 
+/** Reads the one token that a paragraph, heading or cell holds, and the token that closes it. */
 function readContent({ tokens, readHtml }: Reader): Inline[] {
-  return [...children(tokens)].flatMap((inline) => readInline(inline.children ?? [], readHtml));
+  const inline: Token = tokens.next().value;
+  tokens.next();
+  return readInline(inline.children ?? [], readHtml);
 }
 
 function htmlBlock(nodes: Inline[]): Prose | Prose[] {

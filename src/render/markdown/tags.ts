@@ -44,6 +44,8 @@ interface Tag {
 /** Decides which tags of a text are meant as HTML. One that is only named, as in "wrap it in <td></td>", is text. */
 export function htmlReaderOf(tokens: Token[]): HtmlReader {
   const tags = findTags(tokens);
+  if (tags.length === 0) return ({ content }) => [text(content)];
+
   pair(tags);
   honour(tags);
 
@@ -87,11 +89,12 @@ function findTags(tokens: Token[]): Tag[] {
 
   for (const [index, token] of tokens.entries()) {
     if (token.type === 'html_block') add(token, false);
+    if (!token.children || !token.content.includes('<')) continue;
 
-    for (const [place, child] of token.children?.entries() ?? []) {
+    for (const [place, child] of token.children.entries()) {
       if (child.type !== 'html_inline') continue;
       const isInCell = /^t[dh]$/.test(tokens[index - 1]?.tag ?? '');
-      add(child, isInCell, textOf(token.children?.[place - 1]), textOf(token.children?.[place + 1]));
+      add(child, isInCell, textOf(token.children[place - 1]), textOf(token.children[place + 1]));
     }
   }
 

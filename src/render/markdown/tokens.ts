@@ -74,6 +74,8 @@ function keepWebReferences({ env }: StateCore): void {
 
 /** Markdown drops the cells that a row has beyond its header's. Most come from a `|` in code. Others join the last. */
 function keepSurplusCells({ src, tokens }: StateCore): void {
+  if (!src.includes('|')) return;
+
   let lines: string[] | undefined;
   let row = '';
   let cells: Token[] = [];
