@@ -94,7 +94,11 @@ function spellSpans(all: Span[]): string {
   if (!spans.some((span) => span.bold || span.italic || span.strike)) return styled;
 
   const bare = wrap(spans, ['href']);
-  const letters = (markdown: string) => (reader.parseInline(markdown, {})[0]?.children ?? []).map(({ content }) => content).join('').replace(/\s+/g, '');
+  const letters = (markdown: string) =>
+    (reader.parseInline(markdown, {})[0]?.children ?? [])
+      .map(({ content }) => content)
+      .join('')
+      .replace(/\s+/g, '');
 
   // Parsers disagree on four asterisks in a row.
   const isSound = !styled.includes('****') && letters(styled) === letters(bare);

@@ -45,7 +45,9 @@ export function prosePieces(blocks: Prose[]): Flow[] {
 function itemOf({ checked, children }: ProseItem): Item {
   const all = prosePieces(children).flatMap(nestable);
   const [first, ...rest] = all;
-  return first?.type === 'paragraph' ? { checked, spans: first.spans, children: rest } : { checked, spans: [], children: all };
+  return first?.type === 'paragraph'
+    ? { checked, spans: first.spans, children: rest }
+    : { checked, spans: [], children: all };
 }
 
 /** Every target drops the spaces at the start of a line, unless they are no-break spaces. */

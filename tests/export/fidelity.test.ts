@@ -16,7 +16,12 @@ import { outlineFor, reply, sessionOf } from './sessions.ts';
 /** A link's address shows only on paper, and a fence's label is a caption here and a setting in the exports. */
 function shownText(node) {
   const classes = node.properties?.className ?? [];
-  if (classes.includes('address') || classes.includes('caption') || node.tagName === 'summary' && node.children[0]?.value === 'Whole prompt') return '';
+  if (
+    classes.includes('address') ||
+    classes.includes('caption') ||
+    (node.tagName === 'summary' && node.children[0]?.value === 'Whole prompt')
+  )
+    return '';
   return node.value ?? node.children.map(shownText).join('');
 }
 
@@ -27,7 +32,8 @@ const readers = {
     const { transcript } = (await renderSession(session, { base: '/' })).pages[0];
     return shownText(htmlToHast(transcript, { fragment: true }));
   },
-  Markdown: (session) => readMarkdown(toMarkdown({ title: '', head: [], turns: [piecesOf(session)], closing: [] })).text,
+  Markdown: (session) =>
+    readMarkdown(toMarkdown({ title: '', head: [], turns: [piecesOf(session)], closing: [] })).text,
   Confluence: (session) => readStorage(toStorage(piecesOf(session), 'cloud'), 'cloud').text,
   Notion: (session) => textOfBlocks(toBlocks(piecesOf(session))),
 };
@@ -60,7 +66,11 @@ const code = [
   'x[^1]\n\n[^1]: note',
 ];
 
-const typedOnly = ['1. open C:\\Users\\me\\.ssh\n5. a*b*c', '| 40px*40px | 2*3 |\n|---|---|', '# a\n**b** &amp; [c](d) \\*\n==='];
+const typedOnly = [
+  '1. open C:\\Users\\me\\.ssh\n5. a*b*c',
+  '| 40px*40px | 2*3 |\n|---|---|',
+  '# a\n**b** &amp; [c](d) \\*\n===',
+];
 const seeded = { seed: 7, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 
 describe.each(Object.entries(readers))('%s', (_, read) => {
@@ -91,10 +101,24 @@ describe.each(Object.entries(readers))('%s', (_, read) => {
 });
 
 const tags = ['<br>', '<kbd>', '</kbd>', '\n\n<details><summary>', '</summary>', '</details>', '<td>', '</td>'];
-const links = ['[a](../b)', '[a](https://example.com "T")', '![a](https://example.com/i.png)', '[r]', '\n\n[r]: https://example.com\n'];
+const links = [
+  '[a](../b)',
+  '[a](https://example.com "T")',
+  '![a](https://example.com/i.png)',
+  '[r]',
+  '\n\n[r]: https://example.com\n',
+];
 
 // Fences are whole, so that no word becomes a label.
-const fragments = [...marks.filter((mark) => !/^[`~]{3}/.test(mark)), '\n```\n', ...words, ...markup, ...tags, ...links, ...code];
+const fragments = [
+  ...marks.filter((mark) => !/^[`~]{3}/.test(mark)),
+  '\n```\n',
+  ...words,
+  ...markup,
+  ...tags,
+  ...links,
+  ...code,
+];
 const replies = fc
   .array(fc.option(fc.constantFrom(...fragments), { freq: 4 }), { maxLength: 30, size: 'max' })
   .map((pieces) => pieces.map((piece, index) => piece ?? `word${index}x`).join(''))

@@ -74,7 +74,9 @@ test('a prompt has code and links, and looks like its Markdown without losing th
   const html = await prompt('# Plan\n- **run** `make` at https://example.com/a_b_\n\n```sh\nls\n```');
 
   expect(html).toContain('<span class="like-heading"># Plan</span>');
-  expect(html).toContain('- <span class="like-bold">**run**</span> <code>make</code> at <a href="https://example.com/a_b_"');
+  expect(html).toContain(
+    '- <span class="like-bold">**run**</span> <code>make</code> at <a href="https://example.com/a_b_"',
+  );
   expect(html).toContain('<div class="code source">');
 });
 

@@ -7,10 +7,7 @@ import { honouredNames } from './tags.ts';
 const cell = ['align', 'colSpan', 'rowSpan'];
 
 const schema: Schema = {
-  tagNames: [
-    ...honouredNames,
-    ...'a blockquote br del div h3 h4 h5 h6 hr li ol p pre span ul'.split(' '),
-  ],
+  tagNames: [...honouredNames, ...'a blockquote br del div h3 h4 h5 h6 hr li ol p pre span ul'.split(' ')],
   attributes: {
     '*': ['className', 'title'],
     a: ['href', 'rel', 'dataIcon'],
@@ -31,7 +28,9 @@ export function resolveMarkup({ children }: Element, listings: Element[]): Eleme
   const places = new Map(listings.map((listing, index) => [listing, index]));
   const setAside = (node: ElementContent): ElementContent => {
     if (node.type !== 'element') return node;
-    return places.has(node) ? h('pre', { dataListing: places.get(node) }) : { ...node, children: node.children.map(setAside) };
+    return places.has(node)
+      ? h('pre', { dataListing: places.get(node) })
+      : { ...node, children: node.children.map(setAside) };
   };
 
   const parse = rehypeRaw() as (tree: Root) => Root;

@@ -36,12 +36,14 @@ export function openingOf(reply: string): Prose[] {
   let length = 0;
 
   for (const [index, whole] of blocks.entries()) {
-    if ((whole.type !== 'paragraph' && whole.type !== 'list') || (isTitle(whole) && index < blocks.length - 1)) continue;
+    if ((whole.type !== 'paragraph' && whole.type !== 'list') || (isTitle(whole) && index < blocks.length - 1))
+      continue;
 
     const block = shortened(whole);
     const words = wordsOf(block);
     length += words.length;
-    if (length > most.characters * 2) return opening.length > 0 ? opening : [paragraph(clipped(words, most.characters))];
+    if (length > most.characters * 2)
+      return opening.length > 0 ? opening : [paragraph(clipped(words, most.characters))];
 
     const leadsOn = /[:：]$/.test(words);
     if (opening.push(block) === most.blocks || (!leadsOn && length > most.characters / 3)) break;

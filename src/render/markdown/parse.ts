@@ -28,8 +28,13 @@ export function parseMarkdown(markdown: string): Prose[] {
   return readBlocks({
     tokens: tokens.values(),
     readHtml: htmlReaderOf(tokens),
-    sourceOf: ({ map }) => (lines ??= markdown.split(/\r\n?|\n/)).slice(...(map ?? [])).join('\n').trimEnd(),
-    isDiff: ({ markup, map }) => markup === '+' || (markup === '-' && Boolean(map?.some((line) => plusEdges.has(line)))),
+    sourceOf: ({ map }) =>
+      (lines ??= markdown.split(/\r\n?|\n/))
+        .slice(...(map ?? []))
+        .join('\n')
+        .trimEnd(),
+    isDiff: ({ markup, map }) =>
+      markup === '+' || (markup === '-' && Boolean(map?.some((line) => plusEdges.has(line)))),
   });
 }
 
@@ -100,7 +105,8 @@ function readLists(opening: Token, reader: Reader): Prose[] {
 
   for (const { info, blocks } of entries) {
     const list = lists.at(-1);
-    if (list && (countsItself || Number(info) === (list.start ?? 0) + list.items.length)) list.items.push(itemOf(blocks));
+    if (list && (countsItself || Number(info) === (list.start ?? 0) + list.items.length))
+      list.items.push(itemOf(blocks));
     else lists.push({ type: 'list', start: info ? Number(info) : undefined, items: [itemOf(blocks)] });
   }
 

@@ -59,5 +59,5 @@ export function textOf(nodes: Inline[]): string {
 
 /** One relative, malformed or very long link would fail a whole write to Notion. */
 export function isWebAddress(target: string): boolean {
-  return /^https?:\/\//i.test(target) && (URL.canParse(target) && new URL(target).href.length <= proseLimits.address);
+  return /^https?:\/\//i.test(target) && URL.canParse(target) && new URL(target).href.length <= proseLimits.address;
 }

@@ -48,7 +48,11 @@ function literal(applies: (source: string, position: number) => boolean) {
 function isLiteralBackslash(source: string, position: number): boolean {
   if (source[position] !== '\\') return false;
 
-  const before = source.slice(Math.max(0, position - 80), position).split(/\s/).at(-1) ?? '';
+  const before =
+    source
+      .slice(Math.max(0, position - 80), position)
+      .split(/\s/)
+      .at(-1) ?? '';
   const [after = ''] = source.slice(position, position + 80).split(/\s/, 1);
   const marks = /^\d+$/.test(before) ? /^\\[.)]/ : before ? undefined : /^\\[-+]/;
   const isEscape = /^\\[\\`*_[\]<>|#~$&!]/.test(after) || marks?.test(after);
@@ -95,5 +99,8 @@ function keepSurplusCells({ src, tokens }: StateCore): void {
 }
 
 function cellsOf(row: string): string[] {
-  return row.trimEnd().replace(/^[\s>]*\|?|(?<!\\)\|$/g, '').split(/(?<!\\)\|/);
+  return row
+    .trimEnd()
+    .replace(/^[\s>]*\|?|(?<!\\)\|$/g, '')
+    .split(/(?<!\\)\|/);
 }

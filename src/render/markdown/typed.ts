@@ -25,7 +25,9 @@ export function parsePrompt(prompt: string): Prose[] {
     if (!opening) opening = { index, indent, ticks, label: rest.trim() };
     else if (ticks.startsWith(opening.ticks) && !rest.trim()) {
       const { indent, label } = opening;
-      const code = lines.slice(opening.index + 1, index).map((row) => row.slice(row.startsWith(indent) ? indent.length : 0));
+      const code = lines
+        .slice(opening.index + 1, index)
+        .map((row) => row.slice(row.startsWith(indent) ? indent.length : 0));
 
       blocks.push(paragraphs(lines.slice(start, opening.index)), [{ type: 'listing', text: code.join('\n'), label }]);
       [start, opening] = [index + 1, undefined];
@@ -50,7 +52,8 @@ function paragraphs(lines: string[]): Prose[] {
     const indent = indentOf(line);
     isInList = itemLine.test(line) || (isInList && indent !== '');
     group.lines.push(line);
-    group.isPreformatted ||= columnLine.test(line) || (!isInList && indent !== '' && indent !== indentOf(group.lines[0] ?? ''));
+    group.isPreformatted ||=
+      columnLine.test(line) || (!isInList && indent !== '' && indent !== indentOf(group.lines[0] ?? ''));
   }
 
   return groups
