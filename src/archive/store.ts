@@ -1,7 +1,8 @@
-import { hash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSealed, writeSealed } from './sealed.ts';
+import { writeWhole } from './write-whole.ts';
 
 /** A cached file, kept under the digest of its content. */
 export interface StoredFile {
@@ -32,12 +33,7 @@ export function storeFile(folder: string, path: string, content: string | Uint8A
   const digest = digestOf(bytes);
   const target = storedPath(folder, { digest });
 
-  if (!existsSync(target) || !readFileSync(target).equals(bytes)) {
-    const draft = `${target}.${randomUUID()}`;
-    mkdirSync(join(folder, 'files'), { recursive: true });
-    writeFileSync(draft, bytes);
-    renameSync(draft, target);
-  }
+  if (!existsSync(target) || !readFileSync(target).equals(bytes)) writeWhole(target, bytes);
 
   return { path, digest, size: bytes.length, mtimeMs: statSync(target).mtimeMs };
 }

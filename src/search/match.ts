@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../model/regexp.ts';
+
 /** Offsets into a text, the end not included. */
 export type Range = [start: number, end: number];
 
@@ -60,7 +62,7 @@ export function parseQuery(query: string): Term[] {
     // The index has a reply's code without its backticks, which a query that was copied from the source still has.
     const words = text
       .split(/\s+/)
-      .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+      .map(escapeRegExp)
       .map((word) => (/[^`]/.test(word) ? word.replace(/`+/g, '`{0,3}') : word));
 
     if (text) terms.set(bare, { text, quoted: phrase !== undefined, pattern: new RegExp(words.join(gap), 'g') });

@@ -1,6 +1,8 @@
 import { anchorNumbers, pageOfAnchor } from '../../../model/anchors.ts';
 import { showOnly } from './view.ts';
 
+const settling = { stillFrames: 4, mostFrames: 20 };
+
 /** Opens whatever hides an element. */
 function reveal(element: Element): void {
   for (let fold = element.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null) {
@@ -14,10 +16,14 @@ function reveal(element: Element): void {
 /** On a long page, turns take their true height only once they are near, which can move the target again. */
 async function bringIntoView(element: Element, block: ScrollLogicalPosition): Promise<void> {
   element.scrollIntoView({ block });
+  if (!element.closest('.long')) return;
 
-  for (let frame = 0; frame < 2 && element.closest('.long'); frame++) {
+  for (let frame = 0, still = 0; frame < settling.mostFrames && still < settling.stillFrames; frame++) {
+    const { top } = element.getBoundingClientRect();
     await new Promise(requestAnimationFrame);
-    element.scrollIntoView({ block });
+
+    still = Math.abs(element.getBoundingClientRect().top - top) < 1 ? still + 1 : 0;
+    if (still === 0) element.scrollIntoView({ block });
   }
 }
 
