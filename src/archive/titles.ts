@@ -1,21 +1,28 @@
 import { plainLine } from '../model/plain-line.ts';
 import { lastReply } from '../model/replies.ts';
-import type { Prompt, Session } from '../model/session.ts';
+import type { Prompt, Session, Turn } from '../model/session.ts';
 import { clipped } from '../model/text.ts';
 
 const titleLength = 90;
 const outcomeLength = 160;
 
-/** The prompt that says what the session is about: typed words, else a slash command, else a shell command. */
+const isHousekeeping = ({ text }: Prompt) => /^\/(clear|exit|quit|model|login|resume|status|config)\b/.test(text);
+
+/** SpecStory records the text that a slash command stands for as a second prompt, at the same instant. */
+function isExpanded({ prompt, at, blocks }: Turn, next: Turn | undefined): boolean {
+  const isUnanswered = prompt?.kind === 'command' && !isHousekeeping(prompt) && blocks.length === 0;
+  return isUnanswered && at !== undefined && next?.at === at && next.prompt?.kind === 'text';
+}
+
+/** The prompt that says what the session is about: typed words or a command that stands for some, else any command. */
 export function leadingPrompt({ turns }: Pick<Session, 'turns'>): Prompt | undefined {
   const prompts = turns.flatMap(({ prompt }) => (prompt?.text.trim() ? [prompt] : []));
-  const isHousekeeping = ({ text }: Prompt) => /^\/(clear|exit|quit|model|login|resume|status|config)\b/.test(text);
-
-  return (
-    prompts.find(({ kind, text }) => kind === 'text' && plainLine(text)) ??
-    prompts.find((prompt) => prompt.kind === 'command' && !isHousekeeping(prompt)) ??
-    prompts[0]
+  const asking = turns.find(
+    (turn, index) =>
+      (turn.prompt?.kind === 'text' && plainLine(turn.prompt.text)) || isExpanded(turn, turns[index + 1]),
   );
+
+  return asking?.prompt ?? prompts.find((prompt) => prompt.kind === 'command' && !isHousekeeping(prompt)) ?? prompts[0];
 }
 
 /** Runs on the redacted session: a secret that is cut short first would no longer be found. */

@@ -1,3 +1,4 @@
+const heading = /^#{1,6} /;
 const fence = /^\s*(?:```|~~~)/;
 
 // Code comes first, so that nothing inside it is taken for a mark.
@@ -18,18 +19,18 @@ function withoutMarks(line: string): string {
   });
 }
 
-const withoutStress = (line: string) => line.replace(/\*\*|`/g, '');
+const withoutStress = (line: string) => line.replace(heading, '').replace(/\*\*|`/g, '');
 
 /**
  * Markdown's lines as a reader of the page sees them. It is a quick reading, so a line also stays as written where more
- * than backticks and bold went from it, such as a link's address, and always in text that is shown as typed.
+ * than backticks, bold and a heading's mark went from it, such as a link's address, and always in text that is shown as typed.
  */
 export function asRead(markdown: string, isTyped: boolean): string {
   let isFenced = false;
 
   const lines = markdown.split('\n').map((line) => {
     if (fence.test(line)) isFenced = !isFenced;
-    const read = isFenced ? line : withoutMarks(line);
+    const read = isFenced ? line : withoutMarks(line.replace(heading, ''));
 
     if (read === line) return line;
     return isTyped || withoutStress(read) !== withoutStress(line) ? `${read}\n${line}` : read;

@@ -4,6 +4,7 @@ import { suggestedPairs } from './compare/suggestions.ts';
 import { pageFile, type SiteContext, type SiteFile } from './context.ts';
 import { feedOf } from './feed.ts';
 import { insightsOf } from './insights/figures.ts';
+import { facetsInUse } from './list/facet-counts.ts';
 import { listFiles } from './list/files.ts';
 import { writeUpFiles } from './write-ups/files.ts';
 
@@ -24,7 +25,7 @@ export async function overviewFiles(archive: Archive, site: SiteContext): Promis
     ...(await listFiles(summaries, site)),
     await pageFile(site, 'insights/', insightsOf(conversations)),
     await pageFile(site, 'compare/', { pairs: suggestedPairs(conversations) }),
-    await pageFile(site, 'search/'),
+    await pageFile(site, 'search/', { facets: facetsInUse(summaries) }),
     { path: '404.html', content: await site.render('not-found/') },
     { path: 'feed.xml', content: feedOf(conversations, site.options) },
   ];

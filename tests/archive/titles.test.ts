@@ -51,3 +51,14 @@ test('a secret where the title is cut leaves no piece behind', async () => {
   });
   expect(archive.summary('one').title).not.toContain(fakeToken.slice(0, 8));
 });
+
+test.each([
+  ['2026-03-01T09:00:00.000Z', '/pr-review 244'],
+  ['2026-03-01T09:00:20.000Z', 'Context: the pull request'],
+])('the text that a command stands for is no title, unlike a prompt typed later (%s)', (at, title) => {
+  const turns = [
+    { number: 1, at: '2026-03-01T09:00:00.000Z', prompt: { kind: 'command', text: '/pr-review 244' }, blocks: [] },
+    { number: 2, at, prompt: { kind: 'text', text: '## Context\n\nthe pull request' }, blocks: [] },
+  ];
+  expect(titled([], { turns })).toBe(title);
+});

@@ -1,4 +1,9 @@
-import { type Facet, facetValues, type Filterable, type Filters, matchesFilters } from '../../model/filters.ts';
+import { type Facet, facets, facetValues, type Filterable, type Filters, matchesFilters } from '../../model/filters.ts';
+
+/** Those that any session has a value for. */
+export function facetsInUse(sessions: Filterable[]): Facet[] {
+  return facets.filter((facet) => sessions.some((session) => facetValues(session, facet).length > 0));
+}
 
 /** How many sessions have each value, most first. */
 export function tally(sessions: Filterable[], facet: Facet): [value: string, count: number][] {

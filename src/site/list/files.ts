@@ -1,8 +1,9 @@
-import { type Facet, facets, facetValues } from '../../model/filters.ts';
+import type { Facet } from '../../model/filters.ts';
 import { permalink } from '../../model/permalinks.ts';
 import { listedSession, type Summary } from '../../model/summary.ts';
 import { pageFile, type SiteContext, type SiteFile } from '../context.ts';
 import { entriesFile, entryOf, packEntries } from './entries.ts';
+import { facetsInUse } from './facet-counts.ts';
 import { listPath, type ListPlace, pageCount, pageOf } from './paging.ts';
 import { workFile, workIndex, workKinds } from './work.ts';
 
@@ -23,7 +24,7 @@ export async function listFiles(summaries: Summary[], site: SiteContext): Promis
     ...workKinds.map((kind) => ({ path: workFile(kind), content: JSON.stringify(workIndex(summaries, kind)) })),
   ];
 
-  const used = facets.filter((facet) => summaries.some((summary) => facetValues(summary, facet).length > 0));
+  const used = facetsInUse(summaries);
 
   for (const trivial of [false, true]) {
     const ids = summaries.filter((summary) => summary.trivial === trivial).map(({ id }) => id);
