@@ -99,8 +99,13 @@ function sourcesIn(path) {
   return /^\s*\{/.test(text) ? csmSources(path, text) : specStorySource(path, text);
 }
 
-const privateText =
-  /(?<=[/\\-](?:Users|home)(?:[/-]|\\+))[^/\\\s]+|\b(?:Users|home)(?=[/\\])|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+/g;
+const privateText = new RegExp(
+  [
+    String.raw`(?:\b[A-Za-z]:?-?)?(?:[/-]|\\+)(?:[Uu]sers|home)(?:[/-]|\\+)[^/\\\s]+`,
+    String.raw`(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+`,
+  ].join('|'),
+  'g',
+);
 
 const privateKey = /-----BEGIN [A-Z ]*PRIVATE KEY-----.{0,8000}?-----END [A-Z ]*PRIVATE KEY-----/gs;
 
