@@ -21,6 +21,8 @@ export interface Archive {
   pathsOf(id: string): string[];
   /** The sessions that a file adds to. */
   idsIn(path: string): string[];
+  /** The files of each session that is excluded or retracted, by id. */
+  leftOut(): Map<string, string[]>;
   /** Broken lines and files, without the cost of the whole report. */
   problems(): Problem[];
   report(): ArchiveReport;

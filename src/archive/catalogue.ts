@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Summary } from '../model/summary.ts';
 import type { ArchiveReport } from './archive.ts';
+import { cachePath } from './cache-layout.ts';
 import { readSealed, writeSealed } from './sealed.ts';
 import type { StoredFile } from './store.ts';
 
@@ -35,6 +36,9 @@ export interface Group {
   pack: StoredFile | null;
   ids: string[];
   excludedIds: string[];
+  excludedSources: number[][];
+  /** Absent sessions that these are parts of, and whose retraction covers them. */
+  parentIds: string[];
   problems: { file: number; line?: number; message: string }[];
   /** A digest of the tags and removals that applied to these ids. */
   marks: string;
@@ -51,6 +55,8 @@ export interface GroupDetail {
 export interface Catalogue {
   /** A digest of the options that shape sessions. */
   settings: string;
+  /** A digest of the retractions. */
+  removals: string;
   /** A digest of everything that the catalogue was made from. */
   state: string;
   groups: Group[];
@@ -63,7 +69,7 @@ export interface Catalogue {
 }
 
 export function archiveFolder(cache: string): string {
-  return join(cache, 'archive');
+  return cachePath(cache, 'archive');
 }
 
 export function readCatalogue(cache: string): Catalogue | undefined {

@@ -6,7 +6,7 @@ import { openSourceFile } from './source-file.ts';
 import { digestOf } from './store.ts';
 
 /** Tells a file's format, and the keys that tie it to other files. */
-export function claimFile(found: FoundFile, redact: (text: string) => string): Claim {
+export function claimFile(found: FoundFile): Claim {
   const { stamp } = found;
   const unread = (message: string, isProblem: boolean): Claim => ({
     stamp,
@@ -21,7 +21,7 @@ export function claimFile(found: FoundFile, redact: (text: string) => string): C
   const { file, bytes } = opened;
 
   for (const format of formats) {
-    const keys = format.claim(file)?.map((key) => digestOf(safeId(key, redact).toLowerCase()).slice(0, 12));
+    const keys = format.claim(file)?.map((key) => digestOf(safeId(key).toLowerCase()).slice(0, 12));
     if (keys) return { stamp, digest: digestOf(bytes), format: format.name, keys };
   }
 

@@ -1,11 +1,13 @@
 import type { ReadSession } from '../formats/format.ts';
+import { fullestFirst } from '../formats/fullest.ts';
 import { newestFirst } from '../model/summary.ts';
-import { walkSession } from '../model/walk.ts';
 import { distinctId } from './ids.ts';
 
 export interface Copy extends ReadSession {
   /** The safe form of the session's id. */
   id: string;
+  /** The options leave it out, or the session that it is a part of. */
+  isExcluded: boolean;
 }
 
 /** One copy for each id, where several formats hold the same session. */
@@ -23,12 +25,9 @@ export function chooseCopies(copies: Copy[]): Copy[] {
     });
 }
 
-/** More turns win, then a native log over a recorder's Markdown, then more blocks. The loser fills in what is unknown. */
+/** The loser fills in what the winner does not know. */
 function fuller(a: Copy, b: Copy): Copy {
-  const isNative = ({ session }: Copy) => Number(session.format !== 'specstory');
-  const blocks = ({ session }: Copy) => [...walkSession(session)].length;
-  const lead = a.session.turns.length - b.session.turns.length || isNative(a) - isNative(b) || blocks(a) - blocks(b);
-  const [winner, loser] = lead >= 0 ? [a, b] : [b, a];
+  const [winner, loser] = fullestFirst(a.session, b.session) <= 0 ? [a, b] : [b, a];
 
   const session = {
     ...winner.session,
@@ -38,5 +37,5 @@ function fuller(a: Copy, b: Copy): Copy {
     branch: winner.session.branch ?? loser.session.branch,
     tags: { ...loser.session.tags, ...winner.session.tags },
   };
-  return { id: winner.id, session, paths: [...winner.paths, ...loser.paths] };
+  return { id: winner.id, session, paths: [...winner.paths, ...loser.paths], isExcluded: a.isExcluded || b.isExcluded };
 }

@@ -1,10 +1,17 @@
+import type { ReadSession } from '../formats/format.ts';
 import { passagesOf } from '../model/passages.ts';
-import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
+import { isInProjects } from './projects.ts';
 
-export function isExcluded(session: Session, { ids, projects, patterns }: Options['exclude']): boolean {
+export function isExcluded(
+  { session, paths, parentId }: ReadSession,
+  options: Pick<Options, 'root' | 'exclude'>,
+): boolean {
+  const { ids, projects, patterns } = options.exclude;
   const { id, agentId, project, title, branch, cwd, command } = session;
-  if (ids.includes(id) || (agentId && ids.includes(agentId)) || (project && projects.includes(project))) return true;
+
+  if ([id, agentId, parentId].some((known) => known && ids.includes(known))) return true;
+  if (isInProjects(projects, session, paths, options.root)) return true;
   if (patterns.length === 0) return false;
 
   const texts = [id, title, project, branch, cwd, command, ...passagesOf(session).map(({ text }) => text)];

@@ -1,49 +1,64 @@
-import type { Block, Session } from '../model/session.ts';
-import { subagentOf } from '../model/walk.ts';
+import { fullestFirst } from '../formats/fullest.ts';
+import { noteTurnNumber } from '../formats/turns.ts';
+import type { Session, Turn } from '../model/session.ts';
+import { areAligned, fuller, growBlocks } from './grow-blocks.ts';
 import { pairTurns } from './pair-turns.ts';
 
 export interface Grown {
   session: Session;
-  /** The stored turns whose blocks stay as they are, because the source now lays them out differently. */
+  /** The stored turns whose blocks keep their order, though the source now lays them out differently. */
   keptTurns: number[];
 }
 
+const isNote = ({ number }: Turn) => number === noteTurnNumber;
+const withoutNote = (session: Session) => ({ ...session, turns: session.turns.filter((turn) => !isNote(turn)) });
+
 /** What a stored session becomes when its source is read again. Nothing stored is lost, and no anchor moves. */
 export function grow(stored: Session, source: Session): Grown {
-  // The end of an earlier copy may have been cut off mid-write, and so misread.
-  const isBehind = isEarlierCopy(source, stored);
-  const given = isBehind ? { ...source, turns: source.turns.slice(0, -1) } : source;
-  const unfinished = stored.format === source.format && isEarlierCopy(stored, source) ? stored.turns.at(-1) : undefined;
+  const note = source.turns.find(isNote) ?? stored.turns.find(isNote);
+  const { session, keptTurns } = growConversation(withoutNote(stored), withoutNote(source));
+  return { session: note ? { ...session, turns: [note, ...session.turns] } : session, keptTurns };
+}
 
-  const partners = pairTurns(stored, given);
+function growConversation(stored: Session, source: Session): Grown {
+  const isSameFormat = stored.format === source.format;
+  const isBehind = (source.endedAt ?? '') <= (stored.endedAt ?? '') && fullestFirst(stored, source) < 0;
+
+  const partners = pairTurns(stored, source);
+  const doubtful = isBehind ? cutOffTurn(stored, source, partners) : undefined;
   const keptTurns: number[] = [];
 
   const turns = stored.turns.map((turn) => {
     const partner = partners.get(turn);
-    if (!partner) return turn;
+    if (!partner || partner === doubtful) return turn;
 
-    if (areAligned(turn.blocks, partner.blocks)) {
-      const blocks = growBlocks(turn.blocks, partner.blocks);
-      return { ...partner, ...turn, prompt: fuller(turn.prompt, partner.prompt), blocks };
+    if (!areAligned(turn.blocks, partner.blocks)) {
+      keptTurns.push(turn.number);
+      // Another format spells the same blocks differently, so they would all be added again.
+      if (!isSameFormat) return turn;
     }
 
-    keptTurns.push(turn.number);
-    const rest = turn === unfinished ? partner.blocks.slice(turn.blocks.length) : [];
-    return { ...turn, blocks: [...turn.blocks, ...rest] };
+    const blocks = growBlocks(turn.blocks, partner.blocks);
+    return { ...partner, ...turn, prompt: fuller(turn.prompt, partner.prompt), blocks };
   });
 
   // Another format may spell an old prompt differently, so there only what follows the known turns counts as new.
   const paired = new Set(partners.values());
-  const start = stored.format === source.format ? 0 : given.turns.findLastIndex((turn) => paired.has(turn)) + 1;
-  for (const turn of given.turns.slice(start)) {
-    if (!paired.has(turn)) turns.push({ ...turn, number: (turns.at(-1)?.number ?? 0) + 1 });
+  const start = isSameFormat ? 0 : source.turns.findLastIndex((turn) => paired.has(turn)) + 1;
+  for (const turn of source.turns.slice(start)) {
+    if (!paired.has(turn) && turn !== doubtful) turns.push({ ...turn, number: (turns.at(-1)?.number ?? 0) + 1 });
   }
 
   return { session: { ...(isBehind ? stored : newerFacts(stored, source)), turns }, keptTurns };
 }
 
-function isEarlierCopy(a: Session, b: Session): boolean {
-  return (a.endedAt ?? '') <= (b.endedAt ?? '') && sizeOf(a.turns) < sizeOf(b.turns);
+/** The end of a shorter copy may be cut off mid-write, and so misread, unless it goes past what is stored. */
+function cutOffTurn(stored: Session, source: Session, partners: Map<Turn, Turn>): Turn | undefined {
+  const last = source.turns.at(-1);
+  const known = stored.turns.find((turn) => partners.get(turn) === last);
+  const lead = (last?.blocks.length ?? 0) - (known?.blocks.length ?? 0);
+
+  return lead > 0 || (lead === 0 && known === stored.turns.at(-1)) ? undefined : last;
 }
 
 function newerFacts(stored: Session, source: Session): Session {
@@ -59,23 +74,3 @@ function newerFacts(stored: Session, source: Session): Session {
     tags: { ...stored.tags, ...source.tags },
   };
 }
-
-/** Whether each position that both lists have holds the same kind of thing, and so the same anchor. */
-function areAligned(stored: Block[], source: Block[]): boolean {
-  const kindOf = (block: Block) => (block.type === 'tool' ? `tool ${block.name}` : block.type);
-
-  return stored.every((block, index) => {
-    const other = source[index];
-    if (!other || block.type === 'omitted' || other.type === 'omitted') return true;
-    return (
-      kindOf(block) === kindOf(other) && areAligned(subagentOf(block)?.blocks ?? [], subagentOf(other)?.blocks ?? [])
-    );
-  });
-}
-
-function growBlocks(stored: Block[], source: Block[]): Block[] {
-  return [...stored.map((block, index) => fuller(block, source[index] ?? block)), ...source.slice(stored.length)];
-}
-
-const sizeOf = (value: unknown) => JSON.stringify(value).length;
-const fuller = <Part>(stored: Part, source: Part) => (sizeOf(source) >= sizeOf(stored) ? source : stored);

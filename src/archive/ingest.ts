@@ -1,25 +1,21 @@
-import type { Reading } from '../formats/format.ts';
-import { formats } from '../formats/index.ts';
-import { UserError } from '../model/errors.ts';
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
-import type { createRedactor } from '../redact/index.ts';
+import type { Redactor } from '../redact/index.ts';
 import { archiveFolder, type Group, type GroupDetail } from './catalogue.ts';
 import { chooseCopies, type Copy } from './copies.ts';
 import { isExcluded } from './exclusions.ts';
 import { safeId } from './ids.ts';
 import { type Marks, marksDigest } from './marks.ts';
-import { omit } from './omit.ts';
 import { slashed } from './paths.ts';
+import { projectOf } from './projects.ts';
+import { readByFormat } from './read-files.ts';
+import { applyRules } from './rules.ts';
 import type { FoundFile } from './scan.ts';
-import { openSourceFile } from './source-file.ts';
 import { storeFile } from './store.ts';
 import { summarise } from './summarise.ts';
 import { titleOf } from './titles.ts';
 
-type Redactor = ReturnType<typeof createRedactor>;
-
-export interface IngestContext extends Pick<Options, 'cache' | 'redact' | 'exclude' | 'publish'> {
+export interface IngestContext extends Pick<Options, 'root' | 'cache' | 'redact' | 'exclude' | 'publish'> {
   marks: Marks;
 }
 
@@ -39,34 +35,37 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
   const position = (path: string) => positions.get(path) ?? 0;
   const readings = readByFormat(files);
 
-  const copies = readings.flatMap(({ sessions }) =>
-    sessions.map(({ session, paths }) => ({
-      id: safeId(session.id, redactor.text),
-      session: withOrigin(session, files[position(paths[0] ?? '')], redactor),
-      paths,
-    })),
-  );
+  const read = readings.flatMap(({ sessions }) => sessions);
+  const { removals } = context.marks;
+
+  const copies = read.map((given): Copy => {
+    const { paths, parentId } = given;
+    const id = safeId(given.session.id);
+    const session = withOrigin(given.session, files[position(paths[0] ?? '')], redactor);
+    const isRetracted = parentId !== undefined && removals.has(safeId(parentId));
+    return { id, session, paths, isExcluded: isRetracted || isExcluded({ ...given, session }, context) };
+  });
 
   const detail: GroupDetail = { summaries: [], sources: [], unknownRecords: {}, findings: [] };
   const excludedIds: string[] = [];
+  const excludedSources: number[][] = [];
   const pack: Buffer[] = [];
 
   for (const copy of chooseCopies(copies)) {
-    const named = withMarks(copy, context.marks);
-    if (context.marks.removals.has(copy.id) || isExcluded(named, context.exclude)) {
+    if (copy.isExcluded || removals.has(copy.id) || context.exclude.ids.includes(copy.id)) {
       excludedIds.push(copy.id);
+      excludedSources.push(copy.paths.map(position));
       continue;
     }
 
-    const redacted = redactor.session(omit(named, context.publish));
-    const session = { ...redacted.session, id: copy.id };
+    const { session, findings } = applyRules(withMarks(copy, context.marks), { redactor, publish: context.publish });
     session.title = titleOf(session);
     const json = Buffer.from(JSON.stringify(session));
 
     pack.push(json);
     detail.summaries.push(summarise(session, json));
     detail.sources.push(copy.paths.map(position));
-    for (const finding of redacted.findings) detail.findings.push({ id: copy.id, ...finding });
+    for (const finding of findings) detail.findings.push({ id: copy.id, ...finding });
   }
 
   for (const { unknownRecords = {} } of readings) {
@@ -78,38 +77,23 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
     .map(({ path, line, message }) => ({ file: position(path), line, message: redactor.text(message) }));
 
   const ids = detail.summaries.map(({ id }) => id);
+  const parentIds = read.flatMap(({ parentId }) => (parentId === undefined ? [] : safeId(parentId)));
   return {
     pack: ids.length > 0 ? storeFile(archiveFolder(context.cache), '', Buffer.concat(pack)) : null,
     ids,
     excludedIds,
+    excludedSources,
+    parentIds,
     problems,
-    marks: marksDigest(context.marks, [...ids, ...excludedIds]),
+    marks: marksDigest(context.marks, [...ids, ...excludedIds, ...parentIds]),
     detail: JSON.stringify(detail),
   };
 }
 
-function readByFormat(files: GroupFile[]): Reading[] {
-  const open = (found: GroupFile) => {
-    const opened = openSourceFile(found);
-    if ('refusal' in opened) throw new UserError(`${found.path}: changed while it was being read. Try again.`);
-    return opened.file;
-  };
-
-  return formats.flatMap((format) => {
-    const claimed = files.filter((file) => file.format === format.name);
-    return claimed.length > 0 ? [format.read(claimed.map(open))] : [];
-  });
-}
-
 function withOrigin(session: Session, file: GroupFile | undefined, redactor: Redactor): Session {
-  const holder = file && /^(.*)\/\.specstory\//.exec(slashed(file.path))?.[1];
-  // Redacted first, because the last part of a home folder is a person's account name.
-  const folder = redactor.text(holder ?? session.cwd ?? '');
-  const folderName = folder.split(/[\\/]/).findLast(Boolean)?.replace(/^~$/, '');
-
   return {
     ...session,
-    project: file?.source.project ?? session.project ?? (folderName || null),
+    project: file?.source.project ?? session.project ?? projectOf(session, file?.path ?? '', redactor.text),
     author: file?.source.author ?? session.author ?? file?.committer ?? null,
   };
 }

@@ -1,14 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../model/errors.ts';
+import { isRunning, processName } from './processes.ts';
 
-const host = encodeURIComponent(hostname());
 const held = new Set<string>();
-
-/** A name for a file or folder that is of use only while this process runs. */
-export const processName = `${process.pid}@${host}`;
 
 /** Deletes what ended processes left in a folder under their names, and gives the names of those still running. */
 export function sweepEnded(folder: string): string[] {
@@ -26,13 +21,19 @@ export function sweepEnded(folder: string): string[] {
 export async function withLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   if (held.has(folder)) return work();
   const ticket = join(folder, processName);
+  let tellAt = Date.now() + 1000;
 
   // Whoever finds no other ticket after laying down their own is alone. Two who meet both step back.
   for (;;) {
     mkdirSync(ticket, { recursive: true });
-    if (sweepEnded(folder).length === 1) break;
+    const holder = sweepEnded(folder).find((name) => name !== processName);
+    if (!holder) break;
 
     rmSync(ticket, { recursive: true });
+    if (Date.now() >= tellAt) {
+      process.stderr.write(`Waiting for process ${parseInt(holder)}, which holds ${join(folder, holder)}\n`);
+      tellAt = Infinity;
+    }
     await sleep(20 + Math.random() * 80);
   }
 
@@ -42,22 +43,5 @@ export async function withLock<Result>(folder: string, work: () => Promise<Resul
   } finally {
     held.delete(folder);
     rmSync(ticket, { recursive: true, force: true });
-  }
-}
-
-/** Takes the lock of a cache folder, and keeps that folder out of git. */
-export function withCache<Result>(cache: string, work: () => Promise<Result>): Promise<Result> {
-  if (!existsSync(cache)) {
-    mkdirSync(cache, { recursive: true });
-    writeFileSync(join(cache, '.gitignore'), '*\n');
-  }
-  return withLock(join(cache, 'lock'), work);
-}
-
-function isRunning(name: string): boolean {
-  try {
-    return name.endsWith(`@${host}`) && process.kill(parseInt(name), 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
   }
 }

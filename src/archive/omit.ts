@@ -1,4 +1,4 @@
-import type { Block, Image, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
+import type { Block, Image, Notice, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
 
 /** The session with only what `keep` allows. Every remaining block stays at its position, and so at its anchor. */
@@ -19,7 +19,7 @@ export function omit(session: Session, keep: Options['publish']): Session {
       case 'thinking':
         return keep.thinking ? block : { type: 'omitted' };
       case 'notice':
-        return keep.toolOutput || block.kind !== 'command-output' ? block : { type: 'omitted' };
+        return keep.toolOutput ? block : withoutOutput(block);
       case 'tool':
         return call(block);
       case 'subagent':
@@ -39,4 +39,20 @@ export function omit(session: Session, keep: Options['publish']): Session {
   }));
 
   return { ...session, turns };
+}
+
+/** Hooks, commands, background tasks and the editor all speak through notices, in words that cannot be told apart. */
+function withoutOutput(notice: Notice): Block {
+  switch (notice.kind) {
+    case 'compaction':
+    case 'interruption':
+    case 'rewind':
+      return notice;
+    case 'error':
+      return { ...notice, text: '' };
+    case 'command-output':
+    case 'context':
+    case 'status':
+      return { type: 'omitted' };
+  }
 }

@@ -18,6 +18,6 @@ export async function openArchive(options: Options, onProgress?: Progress): Prom
 }
 
 async function refresh(options: Options, inputs: Inputs, onProgress?: Progress): Promise<Catalogue> {
-  const [{ withCache }, { refreshCatalogue }] = await Promise.all([import('./lock.ts'), import('./refresh.ts')]);
+  const [{ withCache }, { refreshCatalogue }] = await Promise.all([import('./cache.ts'), import('./refresh.ts')]);
   return withCache(options.cache, () => refreshCatalogue(options, inputs, readCatalogue(options.cache), onProgress));
 }

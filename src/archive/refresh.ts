@@ -1,6 +1,7 @@
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { gitAuthors } from './authors.ts';
+import { dropSideCaches } from './cache.ts';
 import { archiveFolder, type Catalogue, type Claim, type Group, writeCatalogue } from './catalogue.ts';
 import { groupByKeys } from './grouping.ts';
 import type { GroupFile, IngestContext } from './ingest.ts';
@@ -38,22 +39,27 @@ export async function refreshCatalogue(
   previous: Catalogue | undefined,
   onProgress?: Progress,
 ): Promise<Catalogue> {
-  const { cache, redact, exclude, publish } = options;
+  const { root, cache, redact, exclude, publish } = options;
   const refresh: Refresh = {
     inputs,
     previous: previous?.settings === inputs.settings ? previous : undefined,
-    context: { cache, redact, exclude, publish, marks: inputs.marks },
+    context: { root: realPath(root), cache, redact, exclude, publish, marks: inputs.marks },
     pool: createPool('archive/worker'),
     onProgress,
   };
 
   try {
-    const files = await claimFiles(refresh, realPath(options.root));
+    // The hook and ended previews would otherwise keep what is now left out, as no build brings them up to date.
+    const removals = digestOf(JSON.stringify([...inputs.marks.removals]));
+    if (refresh.previous?.removals !== removals) await dropSideCaches(cache);
+
+    const files = await claimFiles(refresh);
     await addCommitters(refresh, files);
     const groups = await ingestGroups(refresh, files);
 
     const catalogue: Catalogue = {
       settings: inputs.settings,
+      removals,
       state: inputs.state,
       groups: groups.map(({ group }) => group),
       unread: files.flatMap(({ claim }, position) => (claim.unread ? [[position, claim.unread]] : [])),
@@ -72,9 +78,9 @@ export async function refreshCatalogue(
   }
 }
 
-async function claimFiles({ inputs, previous, context, pool }: Refresh, root: string): Promise<ClaimedFile[]> {
+async function claimFiles({ inputs, previous, context, pool }: Refresh): Promise<ClaimedFile[]> {
   const known = new Map(previous?.claims());
-  const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(portablePath(root, found.path)) }));
+  const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(portablePath(context.root, found.path)) }));
   const changed = files.filter(({ found, pathDigest }) => known.get(pathDigest)?.stamp !== found.stamp);
 
   const items = changed.map(({ found }) => found);
@@ -149,8 +155,8 @@ function reusableGroups({
   previous,
   context,
 }: Refresh): Map<string, { group: Omit<Group, 'key' | 'files'>; detail: Buffer }> {
-  const isCurrent = ({ pack, marks, ids, excludedIds }: Group) =>
-    marks === marksDigest(context.marks, [...ids, ...excludedIds]) &&
+  const isCurrent = ({ pack, marks, ids, excludedIds, parentIds }: Group) =>
+    marks === marksDigest(context.marks, [...ids, ...excludedIds, ...parentIds]) &&
     (!pack || isIntact(archiveFolder(context.cache), pack));
 
   return new Map(

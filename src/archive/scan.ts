@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import type { Problem } from '../formats/format.ts';
+import { uuidIn } from '../formats/native/values.ts';
 import { codeOf, UserError } from '../model/errors.ts';
 import type { Options, Source } from '../options/schema.ts';
+import { cacheMarker } from './cache-layout.ts';
 import { isInside, realPath } from './paths.ts';
 
 export interface FoundFile {
@@ -72,7 +74,7 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
   function addFolder(folder: string, source: Source, outerRepository: string | undefined) {
     seen.add(folder);
     const entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
-    if (entries.some(({ name }) => name === siteMarker)) return;
+    if (entries.some(({ name }) => name === siteMarker || name === cacheMarker)) return;
     const repository = entries.some(({ name }) => name === '.git') ? folder : outerRepository;
 
     for (const entry of entries) {
@@ -81,7 +83,7 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
 
       if (entry.isSymbolicLink()) checkLink(path);
       else if (entry.isDirectory()) {
-        if (entry.name !== 'debug' || basename(folder) !== '.specstory') addFolder(path, source, repository);
+        if (!holdsAgentsOwnFiles(folder, entry.name)) addFolder(path, source, repository);
       } else if (entry.isFile() && transcriptName.test(entry.name)) {
         addFile(
           path,
@@ -109,6 +111,12 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
 
   result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
   return result;
+}
+
+/** SpecStory's dumps, and the long tool output that Claude Code keeps beside a log. Either may quote a transcript. */
+function holdsAgentsOwnFiles(parent: string, name: string): boolean {
+  if (name === 'debug') return basename(parent) === '.specstory';
+  return name === 'tool-results' && (uuidIn(basename(parent)) !== undefined || existsSync(`${parent}.jsonl`));
 }
 
 function repositoryOf(path: string): string | undefined {

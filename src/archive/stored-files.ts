@@ -1,27 +1,31 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Problem } from '../formats/format.ts';
+import { fullestFirst } from '../formats/fullest.ts';
 import { stored } from '../formats/stored/index.ts';
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
-import { createRedactor } from '../redact/index.ts';
 import { readBody } from './bodies.ts';
 import { safeId } from './ids.ts';
 import { type FoundFile, scan } from './scan.ts';
 import { openSourceFile } from './source-file.ts';
 
-/** The files under content/ that hold a session as `add` stores it, by id, wherever they have been moved. */
-export function findStoredFiles({ root, cache, redact }: Options): Map<string, FoundFile[]> {
+export type StoredFiles = Map<string, FoundFile[]>;
+
+export function contentFiles({ root, cache }: Options): FoundFile[] {
   const path = join(root, 'content');
-  const files = existsSync(path) ? scan({ root, cache, sources: [{ path }] }).files : [];
-  const redactor = createRedactor(redact);
+  return existsSync(path) ? scan({ root, cache, sources: [{ path }] }).files : [];
+}
+
+/** The files under content/ that hold a session as `add` stores it, by id, wherever they have been moved. */
+export function findStoredFiles(options: Options): StoredFiles {
   const found = new Map<string, FoundFile[]>();
 
-  for (const file of files) {
+  for (const file of contentFiles(options)) {
     const given = /\.json$/i.test(file.path) ? idOf(file) : undefined;
     if (given === undefined) continue;
 
-    const id = safeId(given, redactor.text);
+    const id = safeId(given);
     found.set(id, [...(found.get(id) ?? []), file]);
   }
   return found;
@@ -38,13 +42,25 @@ function idOf(file: FoundFile): string | undefined {
   return 'file' in opened && key === opened.file.path ? basename(path, '.json') : key;
 }
 
-/** The fullest copy that the files hold, and what is wrong with those that cannot be read. */
-export function readStoredFiles(files: FoundFile[]): { session: Session | undefined; problems: Problem[] } {
-  const opened = files.map((file) => ({ path: file.path, ...openSourceFile(file) }));
-  const { sessions, problems } = stored.read(opened.flatMap((result) => ('file' in result ? result.file : [])));
-  const refused = opened.flatMap((result) =>
-    'refusal' in result ? { path: result.path, message: result.refusal } : [],
-  );
+export interface StoredCopy {
+  path: string;
+  session: Session;
+}
 
-  return { session: sessions[0]?.session, problems: [...problems, ...refused] };
+/** The session in each file, the fullest first, and what is wrong with those that cannot be read. */
+export function readStoredFiles(files: FoundFile[]): { copies: StoredCopy[]; problems: Problem[] } {
+  const copies: StoredCopy[] = [];
+  const problems: Problem[] = [];
+
+  for (const file of files) {
+    const { path } = file;
+    const opened = openSourceFile(file);
+    const reading =
+      'file' in opened ? stored.read([opened.file]) : { sessions: [], problems: [{ path, message: opened.refusal }] };
+
+    copies.push(...reading.sessions.map(({ session }) => ({ path, session })));
+    problems.push(...reading.problems);
+  }
+
+  return { copies: copies.sort((a, b) => fullestFirst(a.session, b.session)), problems };
 }

@@ -7,7 +7,7 @@ import { digestOf } from './store.ts';
 import { leadingPrompt, outcomeOf } from './titles.ts';
 
 export function summarise(session: Session, json: Buffer): Summary {
-  const { turns, command, cwd, ...metadata } = session;
+  const { turns, command, stdin, cwd, ...metadata } = session;
   const tools = new Map<string, number>();
   let isAnswered = false;
 

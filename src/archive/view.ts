@@ -6,6 +6,7 @@ import type { BodyLocation } from './bodies.ts';
 import { archiveFolder, type Catalogue, type Group, type GroupDetail } from './catalogue.ts';
 import type { Inputs } from './inputs.ts';
 import { realPath } from './paths.ts';
+import { completeId } from './prefixes.ts';
 import { problemsOf, reportOf } from './report.ts';
 import { storedPath } from './store.ts';
 
@@ -55,7 +56,7 @@ export function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Arc
   return {
     showsSamples: !hasOwnSessions && places.size > 0,
     summaries: () => (summaries ??= [...places.keys()].map(summary).sort(newestFirst)),
-    resolve: (prefix) => (places.has(prefix) ? prefix : completeId(prefix, [...places.keys()])),
+    resolve: (prefix) => (places.has(prefix) ? prefix : completeId(prefix, places.keys())),
     summary,
     location,
     bytes,
@@ -71,6 +72,12 @@ export function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Arc
         group?.ids.filter((_, position) => group.detail().sources[position]?.includes(group.paths.indexOf(real))) ?? []
       );
     },
+    leftOut: () =>
+      new Map(
+        groups.flatMap(({ excludedIds, excludedSources, paths }) =>
+          excludedIds.map((id, index) => [id, excludedSources[index]?.flatMap((file) => paths[file] ?? []) ?? []]),
+        ),
+      ),
     problems: () => problemsOf(groups, catalogue, inputs),
     report: () => reportOf(groups, catalogue, inputs),
   };
@@ -93,16 +100,4 @@ function openGroup(group: Group, json: () => Buffer, inputs: Inputs, cache: stri
     detail,
     location: (position) => (locations ??= locate())[position] as BodyLocation,
   };
-}
-
-function completeId(prefix: string, ids: string[]): string {
-  const candidates = prefix ? ids.filter((id) => id.startsWith(prefix)).sort() : [];
-  const [first, second] = candidates;
-
-  if (first === undefined)
-    throw new UserError(`No session has an id that starts with "${prefix}". \`threadpress list\` shows the ids.`);
-  if (second === undefined) return first;
-
-  const shown = candidates.slice(0, 5).join(', ') + (candidates.length > 5 ? ', …' : '');
-  throw new UserError(`"${prefix}" starts ${candidates.length} ids: ${shown}. Give more of the id.`);
 }

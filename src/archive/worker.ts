@@ -5,9 +5,8 @@ import { type GroupFile, type IngestContext, type Ingested, ingestGroup } from '
 import type { Batch } from './pool.ts';
 import type { FoundFile } from './scan.ts';
 
-export function claim({ items, context }: Batch<FoundFile, IngestContext>): Claim[] {
-  const redactor = createRedactor(context.redact);
-  return items.map((file) => claimFile(file, redactor.text));
+export function claim({ items }: Batch<FoundFile, IngestContext>): Claim[] {
+  return items.map(claimFile);
 }
 
 export function ingest({ items, context }: Batch<GroupFile[], IngestContext>): Ingested[] {

@@ -1,8 +1,10 @@
-import { join } from 'node:path';
 import type { Archive, ArchiveReport } from '../archive/archive.ts';
-import { sweepEnded, withCache } from '../archive/lock.ts';
+import { cachePath } from '../archive/cache-layout.ts';
+import { withCache } from '../archive/cache.ts';
+import { sweepEnded } from '../archive/lock.ts';
 import { openArchive } from '../archive/open.ts';
 import type { Progress } from '../archive/refresh.ts';
+import { readRemovals } from '../archive/removals.ts';
 import { UserError } from '../model/errors.ts';
 import type { Options } from '../options/schema.ts';
 import { updateSearchIndex } from '../search/build.ts';
@@ -31,7 +33,7 @@ export interface BuildResult {
 
 /** Where each running `dev` keeps its site. */
 export function previewsFolder({ cache }: Options): string {
-  return join(cache, 'dev');
+  return cachePath(cache, 'dev');
 }
 
 export async function buildSite(options: Options, settings: BuildSettings): Promise<BuildResult> {
@@ -57,7 +59,7 @@ export async function buildSite(options: Options, settings: BuildSettings): Prom
 /** Each step starts as soon as it can: Astro compiles while transcripts are read, and Pagefind waits for no page. */
 async function makeFiles(options: Options, settings: BuildSettings) {
   const stop = new AbortController();
-  const searchFolder = join(options.cache, 'search');
+  const searchFolder = cachePath(options.cache, 'search');
   const progress = sharedProgress(settings.onProgress);
 
   const compiling = prepareTemplates(options, stop.signal);
@@ -100,7 +102,7 @@ async function readSources(options: Options, { strict, onProgress, onRead }: Bui
     throw new UserError('Nothing was published, because --strict allows no broken line or file.');
   }
   // Where every session was retracted the site must still be rebuilt, or the last of them would stay in it.
-  if (archive.summaries().length + report.excluded === 0) {
+  if (archive.summaries().length + report.excluded === 0 && readRemovals(options.root).size === 0) {
     const paths = options.sources.map(({ path }) => path).join(', ');
     throw new UserError(
       `No session was found in ${paths}. Threadpress reads SpecStory Markdown and CSM, Claude Code and Codex JSONL.`,

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { cachePath } from '../archive/cache-layout.ts';
 import { type StoredFile, storeFile } from '../archive/store.ts';
 import type { Summary } from '../model/summary.ts';
 import type { Options } from '../options/schema.ts';
@@ -24,7 +24,7 @@ export async function siteContext(
 }
 
 export function pagesFolder({ cache }: Options): string {
-  return join(cache, 'pages');
+  return cachePath(cache, 'pages');
 }
 
 export function storeSiteFiles(options: Options, files: SiteFile[]): StoredFile[] {

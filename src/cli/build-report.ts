@@ -1,9 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import type { ArchiveReport } from '../archive/archive.ts';
+import { cachePath } from '../archive/cache-layout.ts';
+import { isInside, realPath } from '../archive/paths.ts';
 import type { BuildResult } from '../build/build.ts';
 import type { Options } from '../options/schema.ts';
-import { printProblems, safeLine, shortPath, tell } from './terminal.ts';
+import { createRedactor } from '../redact/index.ts';
+import { printProblems, printSkipped, safeLine, shortPath, tell } from './terminal.ts';
 
 const shownSkips = 12;
 const shownPlaces = 3;
@@ -12,17 +15,16 @@ const counted = (count: number, noun: string) => `${count.toLocaleString('en')} 
 const placeOf = ({ id, anchor }: ArchiveReport['findings'][number]) => `${id}${anchor ? `#${anchor}` : ''}`;
 
 /** Says what was not read and what was removed. Where that is long, the whole of it goes to a file in the cache. */
-export function printReading(report: ArchiveReport, { cache }: Options): void {
+export function printReading(report: ArchiveReport, options: Options): void {
   const { problems, skipped, findings, excluded } = report;
-  const skips = skipped.map(({ path, message }) => safeLine(`${shortPath(path)}: skipped: ${message}`));
-  const file = join(cache, 'report.txt');
+  const file = cachePath(options.cache, 'report.txt');
   const places = findings.map((finding) => `${placeOf(finding)}: removed ${finding.count} ${finding.kind}`);
-  writeFileSync(file, [...skips, ...places, ''].join('\n'));
+  writeFileSync(file, [...skipLines(skipped, options), ...places, ''].join('\n'));
 
   printProblems(problems);
-  for (const line of skips.slice(0, shownSkips)) tell(line);
-  if (skips.length > shownSkips)
-    tell(`${counted(skips.length - shownSkips, 'more skipped file')}: see ${shortPath(file)}`);
+  printSkipped(skipped.slice(0, shownSkips));
+  if (skipped.length > shownSkips)
+    tell(`${counted(skipped.length - shownSkips, 'more skipped file')}: see ${shortPath(file)}`);
 
   const unknown = Object.entries(report.unknownRecords).map(([type, count]) => `${type} (${count})`);
   if (unknown.length > 0) tell(safeLine(`Passed over records of unknown types: ${unknown.join(', ')}`));
@@ -34,6 +36,19 @@ export function printReading(report: ArchiveReport, { cache }: Options): void {
     const more = found.length > shownPlaces ? ` and ${found.length - shownPlaces} more` : '';
     tell(`${String(total).padStart(7)} ${kind} in ${found.slice(0, shownPlaces).map(placeOf).join(', ')}${more}`);
   }
+}
+
+/** CI keeps the cache, so each path is redacted, and starts at the name of its source. */
+function skipLines(skipped: ArchiveReport['skipped'], { sources, redact }: Options): string[] {
+  const redactor = createRedactor(redact);
+  const roots = sources.map(({ path }) => realPath(path));
+
+  return skipped.map(({ path, message }) => {
+    const source = roots.find((root) => isInside(path, root)) ?? path;
+    // A source's own name may be a person's account name, which only the path above it shows.
+    const name = join(basename(redactor.text(source)), relative(source, path));
+    return safeLine(`${redactor.text(name)}: skipped: ${message}`);
+  });
 }
 
 export function describeBuild(result: BuildResult, milliseconds: number): string {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { processName } from '../archive/lock.ts';
+import { processName } from '../archive/processes.ts';
 import { previewsFolder } from '../build/build.ts';
 import { liveReload } from '../build/live-reload.ts';
 import { type Address, serveSite } from '../build/serve.ts';

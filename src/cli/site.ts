@@ -1,10 +1,12 @@
+import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Archive } from '../archive/archive.ts';
+import { realPath } from '../archive/paths.ts';
 import type { Overrides } from '../options/load.ts';
 import type { Options } from '../options/schema.ts';
 import { collect } from './help.ts';
 import { startProgress } from './progress.ts';
-import { printProblems } from './terminal.ts';
+import { printProblems, printSkipped } from './terminal.ts';
 
 export type SiteFlags = Pick<Overrides, 'site' | 'source' | 'cache'>;
 
@@ -14,7 +16,9 @@ export interface Site {
 }
 
 export function siteOption(): Option {
-  return new Option('--site <dir>', "the site's folder (default: the working folder)").env('THREADPRESS_SITE');
+  return new Option('--site <dir>', "the site's folder (default: the nearest one with an options file)").env(
+    'THREADPRESS_SITE',
+  );
 }
 
 /** The flags of every command that reads sessions. */
@@ -33,7 +37,12 @@ export async function optionsFor(flags: Overrides): Promise<Options> {
 /** Opens the site's sessions, and reports broken lines and files on standard error. */
 export async function openSite({ site, source, cache }: SiteFlags): Promise<Site> {
   const options = await optionsFor({ site, source, cache });
-  return { options, archive: await openReporting(options) };
+  const archive = await openReporting(options);
+
+  // A folder is expected to hold other files too, but whoever names a file expects it to be read.
+  const files = new Set(options.sources.flatMap(({ path }) => (statSync(path).isFile() ? realPath(path) : [])));
+  if (files.size > 0) printSkipped(archive.report().skipped.filter(({ path }) => files.has(path)));
+  return { options, archive };
 }
 
 export async function openReporting(options: Options): Promise<Archive> {

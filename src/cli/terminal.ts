@@ -46,6 +46,10 @@ export function printProblems(problems: Problem[]): void {
   }
 }
 
+export function printSkipped(files: Problem[]): void {
+  printProblems(files.map((file) => ({ ...file, message: `skipped: ${file.message}` })));
+}
+
 /** Relative to the working folder, if it lies inside. */
 export function shortPath(path: string): string {
   const inside = relative('.', path);

@@ -63,6 +63,7 @@ function weightOf(session: Session): number {
   let weight = 0;
   for (const { block } of walkSession(session)) {
     if (block.type !== 'omitted') weight += 1 + (block.type === 'tool' ? block.output.length : 0);
+    if (block.type === 'notice' && block.text) weight += 1;
   }
   return weight;
 }

@@ -18,6 +18,8 @@ export interface ReadSession {
   session: Session;
   /** The files that it came from, the fullest first. */
   paths: string[];
+  /** The session that it would be a part of, if that one's file were there. */
+  parentId?: string;
 }
 
 export interface Reading {

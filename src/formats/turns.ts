@@ -9,3 +9,6 @@ export function addToTurns(turns: Turn[], piece: Prompt | Block, at?: string | n
   else if (last) last.blocks.push(piece);
   else turns.push({ ...opening, prompt: null, blocks: [piece] });
 }
+
+/** A note above a transcript stands in a turn of its own, before the first, so that it moves no anchor. */
+export const noteTurnNumber = 0;

@@ -26,6 +26,8 @@ export interface Session {
   pullRequestUrls?: string[];
   /** The command line of a one-shot session. */
   command?: string;
+  /** What was piped into that command. The prompt shows it too. */
+  stdin?: string;
   tags: Record<string, string>;
   /** Subagents included. */
   usage?: Usage;

@@ -8,7 +8,7 @@ export interface Counts {
 }
 
 /** All that lists, filters and charts need of a session, without its body. */
-export interface Summary extends Omit<Session, 'turns' | 'command' | 'cwd'> {
+export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd'> {
   counts: Counts;
   /** A plain line from the last reply, or `''`. */
   outcome: string;

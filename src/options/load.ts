@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import en from 'zod/v4/locales/en.js';
 import { messageOf, UsageError, UserError } from '../model/errors.ts';
@@ -17,7 +17,7 @@ export interface Overrides {
 }
 
 export async function loadOptions(overrides: Overrides = {}): Promise<Options> {
-  const root = resolve(overrides.site ?? '.');
+  const root = resolve(overrides.site ?? siteAbove(resolve()) ?? '.');
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${root}: no such folder.`);
 
   const file = join(root, optionsFileName);
@@ -48,6 +48,12 @@ export async function loadOptions(overrides: Overrides = {}): Promise<Options> {
     out: overrides.out ? resolve(overrides.out) : inRoot(given.out),
     cache: overrides.cache ? resolve(overrides.cache) : inRoot(given.cache),
   };
+}
+
+/** The nearest folder with an options file, so that a site's rules hold in its subfolders too. */
+function siteAbove(folder: string): string | undefined {
+  if (existsSync(join(folder, optionsFileName))) return folder;
+  return folder === dirname(folder) ? undefined : siteAbove(dirname(folder));
 }
 
 async function importOptions(file: string): Promise<unknown> {

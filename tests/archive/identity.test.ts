@@ -7,12 +7,11 @@ import { temporaryFolder, writeFiles } from '../support/files.ts';
 import { claudeLog, csmLine, fakeToken, specStory } from '../support/transcripts.ts';
 import { archiveOf, idsOf, reopen } from './support.ts';
 
-const same = (text) => text;
 const turn = ['Ring the bell', 'It rang.'];
 
 describe('ids', () => {
   test('an id that is safe stays as it is', () => {
-    for (const id of ['csm_20260504_091500_4101', '14c0ffee-1a2b', 'Ses.9']) expect(safeId(id, same)).toBe(id);
+    for (const id of ['csm_20260504_091500_4101', '14c0ffee-1a2b', 'Ses.9']) expect(safeId(id)).toBe(id);
   });
 
   test('any id becomes one folder name, distinct from the others and stable when read again', async () => {
@@ -23,10 +22,10 @@ describe('ids', () => {
 
     await fc.assert(
       fc.property(id, id, (a, b) => {
-        const safe = safeId(a, same);
+        const safe = safeId(a);
         expect(safe).toMatch(/^[\w-][\w.~-]{0,160}$/);
-        expect(safeId(safe, same)).toBe(safe);
-        expect(safeId(b, same) === safe).toBe(a === b);
+        expect(safeId(safe)).toBe(safe);
+        expect(safeId(b) === safe).toBe(a === b);
       }),
     );
   });
@@ -34,6 +33,12 @@ describe('ids', () => {
   test('an id that holds a secret is replaced', async () => {
     const { archive } = await archiveOf({ 'content/day.jsonl': csmLine(fakeToken) });
     expect(JSON.stringify(archive.load(idsOf(archive)[0]))).not.toContain(fakeToken.slice(4, 20));
+  });
+
+  test("a site's own rules rename no id", async () => {
+    const files = { 'content/day.jsonl': csmLine('csm_20260504_1') };
+    const { archive } = await archiveOf(files, '{ redact: { patterns: [/\\d{8}/] } }');
+    expect([idsOf(archive), archive.report().findings]).toEqual([['csm_20260504_1'], []]);
   });
 
   test('of two ids that differ only in case, the older keeps its own', async () => {

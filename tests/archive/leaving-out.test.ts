@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeRemoval } from '../../src/archive/removals.ts';
+import { chain, event, jsonl, user } from '../formats/native-logs.ts';
 import { readFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory, thought } from '../support/transcripts.ts';
-import { archiveOf, idsOf } from './support.ts';
+import { archiveOf, idsOf, reopen } from './support.ts';
 
 const cached = (root) => Buffer.concat([...readFiles(join(root, '.threadpress')).values()]).toString();
 
@@ -34,6 +36,62 @@ test('without thinking and tool output, the other blocks keep their places', asy
     { text: 'Twelve.' },
   ]);
   expect(cached(root)).not.toMatch(/quince|medlar/);
+});
+
+test('a project is left out with its subfolders and worktrees', async () => {
+  const folders = [
+    '/home/kim/payroll/api',
+    'C:\\Payroll\\.claude\\worktrees\\tax',
+    '/srv/payrolls/.claude/worktrees/tax',
+  ];
+  const files = {
+    'content/day.jsonl': folders.map((cwd, index) => csmLine(`s${index}`, { meta: { cwd } })).join(''),
+    'content/payroll/api/.specstory/history/a.md': specStory('story', [['One', 'Yes']]),
+  };
+  const { archive } = await archiveOf(
+    files,
+    `{ exclude: { projects: ['payroll'] }, redact: { patterns: [/payroll\\b/] } }`,
+  );
+
+  expect(archive.summaries()).toMatchObject([{ id: 's2', project: 'payrolls' }]);
+});
+
+test('a password that only left-out output gives away is still removed, and counted only where it is shown', async () => {
+  const password = ['Zq7vLm2Rt9', 'xKp4Wn8Bd3'].join('');
+  const story = specStory('one', [['Log in', shellCall('cat .env', `DB_PASSWORD=${password}`), `Used ${password}.`]]);
+  const { archive, root } = await archiveOf({ 'content/one.md': story }, '{ publish: { toolOutput: false } }');
+
+  expect(cached(root)).not.toContain(password);
+  expect(archive.report().findings).toEqual([{ id: 'one', kind: 'password', anchor: 't1-2', count: 1 }]);
+});
+
+test('without tool output, what hooks, commands, tasks and the editor printed goes too', async () => {
+  const log = chain([
+    user('Go'),
+    { type: 'system', content: 'PostToolUse hook: quince' },
+    user('<local-command-stderr>quince</local-command-stderr>'),
+    user('<task-notification><result>quince</result></task-notification>'),
+  ]);
+  const files = {
+    'content/log.jsonl': jsonl('', log).text,
+    'content/one.md': specStory('one', [['Look\n<ide_selection>quince</ide_selection>', 'Seen.']]),
+  };
+
+  expect(cached((await archiveOf(files)).root).match(/quince/g)).toHaveLength(4);
+  expect(cached((await archiveOf(files, '{ publish: { toolOutput: false } }')).root)).not.toContain('quince');
+});
+
+test("a retraction covers a Codex subagent whose parent's file is gone", async () => {
+  const source = { subagent: { thread_spawn: { parent_thread_id: 'parent' } } };
+  const records = [
+    { type: 'session_meta', payload: { id: 'child', source } },
+    event('user_message', { message: 'Look' }),
+  ];
+  const { archive, root } = await archiveOf({ 'content/rollout.jsonl': jsonl('', records).text });
+  expect(idsOf(archive)).toEqual(['child']);
+
+  writeRemoval(root, 'parent');
+  expect(idsOf(await reopen(root))).toEqual([]);
 });
 
 test.each([

@@ -29,7 +29,7 @@ test('a misread fragment at the end of a copy neither joins a whole session nor 
   const whole = [['One', thought, reply('It is lit, and burning well.')]];
 
   expect(grown(whole, [['One'], ['<comm']])).toEqual(session(whole));
-  expect(grown([['One', reply('<thi')]], whole)).toEqual(session([['One', reply('<thi'), whole[0][2]]]));
+  expect(grown([['One', reply('<thi')]], whole)).toEqual(session([['One', reply('<thi'), thought, whole[0][2]]]));
 });
 
 test('after a rewind the old turns keep their numbers and the new ones follow', () => {
@@ -42,6 +42,37 @@ test('a prompt that was sent again after a rewind does not replace the first ans
   source.turns[0].at = '2026-05-04T09:05:00.000Z';
 
   expect(grow(stored, source).session.turns).toEqual([stored.turns[0], { ...source.turns[0], number: 2 }]);
+});
+
+test('with no times, a shorter turn that replaced a long one is added, and goes on growing', () => {
+  const [one, two] = [
+    ['One', reply('Yes')],
+    ['Two', reply('No. '.repeat(40)), thought, thought],
+  ];
+  const other = ['Other', reply('So')];
+
+  expect(grown([one, two], [one, other])).toEqual(session([one, two, other]));
+  expect(grown([one, two, other], [one, [...other, thought]])).toEqual(session([one, two, [...other, thought]]));
+  expect(grown([one, two], [one, ['Two', reply('So')]])).toEqual(session([one, two, ['Two', reply('So')]]));
+});
+
+test('where a block turns up in the middle of a turn, nothing is lost, doubled or moved', () => {
+  const stored = [['One', reply('Yes'), reply('Then')]];
+  const source = [['One', reply('Yes'), thought, reply('Then'), reply('Done')]];
+
+  expect(grown(stored, source)).toEqual(session([[...stored[0], thought, reply('Done')]]));
+});
+
+test('a note that is added later stands before the first turn', () => {
+  const source = session([['One', reply('Yes'), thought]]);
+  source.turns.unshift({ number: 0, prompt: null, blocks: [{ type: 'notice', kind: 'context', text: 'For Dana' }] });
+
+  expect(grow(session([['One', reply('Yes')]]), source).session).toEqual(source);
+});
+
+test('of two forms of a reply, the redacted one stays even if it is shorter', () => {
+  const [bare, redacted] = ['a'.repeat(40), '[REDACTED:password]'].map((word) => [['One', reply(`Use ${word}`)]]);
+  expect([grown(bare, redacted), grown(redacted, bare)]).toEqual([session(redacted), session(redacted)]);
 });
 
 test('a source that has lost its opening still adds its new turns', () => {
@@ -58,7 +89,7 @@ test('a turn whose blocks would move stays as stored, and is named', () => {
   });
 });
 
-test('what the options now leave out is not taken from a stored session', () => {
+test('a block that the source has left out takes nothing from a stored session', () => {
   expect(grown([['One', thought]], [['One', { type: 'omitted' }]])).toEqual(session([['One', thought]]));
 });
 

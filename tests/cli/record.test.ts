@@ -108,6 +108,15 @@ describe('replay', () => {
     expect(await run('replay', 'moved', '--yes', '--cwd', cwd)).toMatchObject({ code: 4 });
   });
 
+  test('gives a command the input that was piped into it', async () => {
+    const site = siteWith();
+    const input = 'def lid():\n    return 1\n\n';
+    await runCli(['record', '--dir', 'logs', '--', 'cat'], { cwd: site.root, input });
+    await site.run('add', 'logs');
+
+    expect(await site.run('replay', 'csm', '--yes')).toMatchObject({ code: 0, stdout: input });
+  });
+
   test('prints the resume command of other sessions', async () => {
     expect((await run('replay', 'kiln')).stdout).toBe('claude --resume kiln-1\n');
   });

@@ -236,13 +236,15 @@ describe('subagents', () => {
     expect(sessionsOf(jsonl('agent-x.jsonl', sidechain('x', [assistant('Ready.')])))).toEqual([]);
   });
 
-  it('with no call end the turn that they began in', () => {
-    const parent = main(chain([user('One'), assistant('a'), assistant('b'), user('Two')]));
-    const [session] = sessionsOf(parent, jsonl('agent-x.jsonl', work('x', 'Look')));
-    expect(session.turns.map(({ blocks }) => blocks.map(({ type }) => type))).toEqual([
-      ['text', 'text', 'subagent'],
-      [],
-    ]);
+  it('with no call stand where they began, however the turn grows', () => {
+    const records = chain([user('One'), assistant('a'), assistant('b'), user('Two')]);
+    const typesOf = (count) => {
+      const [session] = sessionsOf(main(records.slice(0, count)), jsonl('agent-x.jsonl', work('x', 'Look')));
+      return session.turns[0].blocks.map(({ type }) => type);
+    };
+
+    expect(typesOf(2)).toEqual(['text', 'subagent']);
+    expect(typesOf(4)).toEqual(['text', 'subagent', 'text']);
   });
 
   it('lose nothing and stay shallow when they call each other in a long ring', () => {

@@ -56,7 +56,11 @@ describe.each(withMessages)('%s', (name, expected) => {
     ['front matter', '---\ntitle: Kept\ntags: [a]\n---'],
   ])('keeps %s above the banner, and moves no anchor for it', (_, note) => {
     const expectedSession = structuredClone(session);
-    expectedSession.turns[0].blocks.push({ type: 'notice', kind: 'context', text: note });
+    expectedSession.turns.unshift({
+      number: 0,
+      prompt: null,
+      blocks: [{ type: 'notice', kind: 'context', text: note }],
+    });
 
     expect(readSession(`${note}\n\n${file.text}`, name)).toEqual(expectedSession);
   });

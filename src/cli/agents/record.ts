@@ -32,7 +32,7 @@ export async function recordRun(words: string[], folder: string, model = modelOf
     model,
     input: [promptOf(words), piped.trimEnd()].filter(Boolean).join('\n\n'),
     output,
-    meta: { ...meta, exit_code: exitCode },
+    meta: { ...meta, exit_code: exitCode, ...(piped && { stdin: piped }) },
     timestamp: start.toISOString(),
   };
 

@@ -19,14 +19,18 @@ export interface ReplayFlags {
 export async function replayCommand(command: string, session: Session, flags: ReplayFlags): Promise<number> {
   const [program = '', ...args] = wordsOf(command).map(withHome);
   const folder = resolve(flags.cwd ?? withHome(session.cwd ?? '.'));
+  const { stdin } = session;
 
   tell(`Command: ${[program, ...args].map(shown).join(' ')}`);
   tell(`Folder:  ${shown(folder)}`);
+  if (stdin) tell(`Input:   ${shown(stdin)}`);
   if (session.branch) tell(`Branch:  ${shown(session.branch)}`);
   if (session.author) tell(`Author:  ${safeLine(session.author)}`);
 
-  if (command.includes('[REDACTED')) {
-    throw new UserError('Part of this command was redacted, so it is not run. Copy it and fill that part in.');
+  if ([command, stdin].some((text) => text?.includes('[REDACTED'))) {
+    throw new UserError(
+      'Part of this command or its input was redacted, so it is not run. Copy it and fill that part in.',
+    );
   }
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError('That folder does not exist here. Name another with --cwd.');
@@ -36,7 +40,11 @@ export async function replayCommand(command: string, session: Session, flags: Re
   }
 
   const env = { ...process.env, PWD: folder, GIT_BRANCH: session.branch ?? undefined };
-  return exitCodeOf(spawn(program, args, { cwd: folder, env, stdio: 'inherit' }));
+  const child = spawn(program, args, { cwd: folder, env, stdio: [stdin ? 'pipe' : 'inherit', 'inherit', 'inherit'] });
+
+  // A program is free to leave its input unread.
+  child.stdin?.on('error', () => undefined).end(stdin);
+  return exitCodeOf(child);
 }
 
 function wordsOf(command: string): string[] {

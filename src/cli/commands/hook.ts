@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import { withExamples } from '../help.ts';
-import { openSite, optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
+import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, tell } from '../terminal.ts';
 
 export function hookCommand(program: Command): void {
@@ -19,8 +19,8 @@ export function hookCommand(program: Command): void {
 
 async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise<void> {
   if (flags.run) {
-    const { tagCommit } = await import('../team/commit-tag.ts');
-    const done = tagCommit(await openSite(flags), process.cwd());
+    const { openForHook, tagCommit } = await import('../team/commit-tag.ts');
+    const done = tagCommit(await openForHook(flags), process.cwd());
     if (done) tell(`threadpress: ${done}`);
   } else {
     const { postCommitScript } = await import('../team/hook-script.ts');

@@ -15,5 +15,8 @@ export function removeCommand(program: Command): void {
 
 async function run(ids: string[], flags: SiteFlags & { undo?: boolean }): Promise<void> {
   const { removeSessions, undoRemovals } = await import('../team/remove.ts');
-  await (flags.undo ? undoRemovals : removeSessions)(await optionsFor(flags), ids);
+  const options = await optionsFor(flags);
+
+  if (flags.undo) undoRemovals(options, ids);
+  else await removeSessions(options, ids);
 }

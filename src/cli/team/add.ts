@@ -1,47 +1,72 @@
 import type { Archive } from '../../archive/archive.ts';
-import { findStoredFiles } from '../../archive/stored-files.ts';
-import { readTags } from '../../archive/tags.ts';
+import { claimCache } from '../../archive/cache.ts';
+import { createCleaner } from '../../archive/clean-stored.ts';
+import { isExcluded } from '../../archive/exclusions.ts';
+import { readRemovals } from '../../archive/removals.ts';
+import { findStoredFiles, readStoredFiles, type StoredFiles } from '../../archive/stored-files.ts';
 import { writeWhole } from '../../archive/write-whole.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Options } from '../../options/schema.ts';
 import { createRedactor } from '../../redact/index.ts';
 import { git } from '../git.ts';
 import { withScratchFolder } from '../scratch.ts';
-import { selectSessions } from '../select.ts';
 import { openReporting } from '../site.ts';
-import { print, printProblems, shortPath, tell } from '../terminal.ts';
+import { print, printProblems, printSkipped, shortPath, tell } from '../terminal.ts';
+import { additionsOf, type Choice } from './additions.ts';
+import { lastAdd } from './last-add.ts';
+import { retract } from './remove.ts';
 import { type Addition, type Plan, planAddition } from './store-session.ts';
 
-export interface AddFlags {
-  author?: string;
-  project?: string;
-  only?: string[];
-  since?: string;
+export interface AddFlags extends Omit<Choice, 'user'> {
   dryRun?: boolean;
 }
 
 /** Stores the sessions of `options.sources` under content/. */
-export function addSessions(options: Options, flags: AddFlags): Promise<void> {
-  // These sources are not the site's, so they stay out of its cache.
-  return withScratchFolder(async (cache) => {
-    const archive = await openReporting({ ...options, cache });
-    const { skipped, excluded } = archive.report();
+export async function addSessions(options: Options, flags: AddFlags): Promise<void> {
+  const user = git(options.root, 'config', 'user.name');
+  const last = lastAdd(options, [flags.author, flags.project, flags.only, flags.since, user]);
+  if (last.isRepeated) return tell('Nothing has changed since the last add.');
+  if (!flags.dryRun) claimCache(options.cache);
 
-    printProblems(skipped.map((file) => ({ ...file, message: `skipped: ${file.message}` })));
+  // These sources are not the site's, so they stay out of its cache.
+  await withScratchFolder(async (cache) => {
+    const archive = await openReporting({ ...options, cache });
+    const { skipped, excluded, problems } = archive.report();
+
+    printSkipped(skipped);
     if (excluded > 0) tell(`Left out ${excluded}: retracted with \`remove\`, or excluded in the options.`);
     else if (archive.summaries().length === 0) throw new UserError('Those paths hold no session.');
 
-    storeAll(options, archive, flags);
+    const storedFiles = findStoredFiles(options);
+    await retractExcluded(options, archive, storedFiles, flags);
+    storeAll(options, archive, additionsOf(options, archive, storedFiles, { ...flags, user }), flags);
+
+    // A broken file is reported every time.
+    if (!flags.dryRun && problems.length === 0) last.remember();
   });
 }
 
-function storeAll(options: Options, archive: Archive, flags: AddFlags): void {
-  const redactor = createRedactor(options.redact);
+/** A stored copy that lacks what now excludes its session would stay published. */
+async function retractExcluded(options: Options, archive: Archive, storedFiles: StoredFiles, { dryRun }: AddFlags) {
+  const removed = readRemovals(options.root);
+  const isPublished = (id: string) => {
+    const { copies } = readStoredFiles(storedFiles.get(id) ?? []);
+    return copies.length > 0 && !copies.some(({ path, session }) => isExcluded({ session, paths: [path] }, options));
+  };
+
+  const ids = [...archive.leftOut().keys()].filter((id) => !removed.has(id) && isPublished(id));
+  for (const id of ids)
+    tell(`${id} is stored, and its source is now left out, so it ${dryRun ? 'would be' : 'is'} retracted.`);
+  if (ids.length > 0 && !dryRun) await retract(options, ids, storedFiles);
+}
+
+function storeAll(options: Options, archive: Archive, additions: Iterable<Addition>, { dryRun }: AddFlags): void {
+  const clean = createCleaner({ redactor: createRedactor(options.redact), publish: options.publish });
   const totals: Record<Plan['action'], number> = { added: 0, updated: 0, unchanged: 0, refused: 0 };
   const written = new Set<string>();
 
-  for (const addition of additionsOf(options, archive, flags)) {
-    const plan = planAddition(options.root, redactor, addition);
+  for (const addition of additions) {
+    const plan = planAddition(options.root, clean, addition);
     totals[plan.action]++;
 
     if (plan.action === 'refused') {
@@ -49,50 +74,22 @@ function storeAll(options: Options, archive: Archive, flags: AddFlags): void {
       continue;
     }
     if (plan.keptTurns.length > 0) {
-      const message = `turn ${plan.keptTurns.join(', ')} keeps its stored blocks: the source's version would move their anchors`;
+      const message = `turn ${plan.keptTurns.join(', ')} keeps its stored order: the source's would move its anchors`;
       printProblems([{ path: plan.path, message }]);
     }
-    if (plan.action === 'unchanged') continue;
 
-    if (!flags.dryRun) writeWhole(plan.path, plan.text);
-    written.add(addition.session.id);
-    print(`${plan.action.padEnd(7)}  ${shortPath(plan.path)}  ${addition.session.title}`);
+    for (const [path, text] of plan.texts) {
+      if (!dryRun) writeWhole(path, text);
+      written.add(addition.session.id);
+      print(`${plan.action.padEnd(7)}  ${shortPath(path)}  ${addition.session.title}`);
+    }
   }
 
   const { added, updated, unchanged, refused } = totals;
   tellRedactions(archive, written);
-  tell(
-    `${added} added, ${updated} updated, ${unchanged} unchanged.${flags.dryRun ? ' Dry run: nothing was written.' : ''}`,
-  );
+  tell(`${added} added, ${updated} updated, ${unchanged} unchanged.${dryRun ? ' Dry run: nothing was written.' : ''}`);
   if (refused > 0) {
     throw new UserError(`${refused} not stored, so as not to overwrite the files above. Mend or delete those first.`);
-  }
-}
-
-function* additionsOf(options: Options, archive: Archive, flags: AddFlags): Generator<Addition> {
-  const { text: redact } = createRedactor(options.redact);
-  const [author, project, user] = [flags.author, flags.project, git(options.root, 'config', 'user.name')].map((name) =>
-    name?.trim() ? redact(name.trim()) : undefined,
-  );
-  const storedFiles = findStoredFiles(options);
-  const siteTags = readTags(options.root);
-
-  for (const { id } of selectSessions(archive, { project: flags.only, since: flags.since })) {
-    const read = archive.load(id);
-    // The site's own tags have their own files, where they can be changed.
-    const tags = Object.entries(read.tags).filter(([key]) => !Object.hasOwn(siteTags.get(id) ?? {}, key));
-
-    yield {
-      session: {
-        ...read,
-        author: author ?? read.author ?? user ?? null,
-        project: project ?? read.project,
-        tags: Object.fromEntries(tags),
-      },
-      sources: archive.pathsOf(id),
-      copies: storedFiles.get(id) ?? [],
-      addedBy: !author && read.author && read.author !== user ? user : undefined,
-    };
   }
 }
 

@@ -1,12 +1,23 @@
 import { basename, dirname, resolve } from 'node:path';
+import { cachePath } from '../../archive/cache-layout.ts';
+import { claimCache } from '../../archive/cache.ts';
 import { slashed } from '../../archive/paths.ts';
 import type { Summary } from '../../model/summary.ts';
 import { createRedactor } from '../../redact/index.ts';
 import { git } from '../git.ts';
-import type { Site } from '../site.ts';
+import { openReporting, optionsFor, type Site, type SiteFlags } from '../site.ts';
 import { setTag } from './tagging.ts';
 
 const everyProjectsBranch = /^(main|master|trunk|dev|develop)$/;
+
+/** Other sources get a cache within the site's, or each commit would displace what a build needs. */
+export async function openForHook(flags: SiteFlags): Promise<Site> {
+  const options = await optionsFor(flags);
+  claimCache(options.cache);
+
+  const cache = flags.source ? cachePath(options.cache, 'hook') : options.cache;
+  return { options, archive: await openReporting({ ...options, cache }) };
+}
 
 /** Tags the latest session on the repository's branch with its last commit. Undefined if there is no such session. */
 export function tagCommit(site: Site, repository: string): string | undefined {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { shellWord } from '../../model/resume.ts';
 import type { Options } from '../../options/schema.ts';
 import type { SiteFlags } from '../site.ts';
@@ -6,9 +5,7 @@ import type { SiteFlags } from '../site.ts';
 /** Plain POSIX sh with every path in full, since it runs in other repositories, often with an editor's short PATH. */
 export function postCommitScript(options: Options, flags: SiteFlags): string {
   const sources = flags.source ? options.sources.flatMap(({ path }) => ['--source', path]) : [];
-  // Other sources get a cache of their own, or each commit would displace the site's.
-  const cache = flags.source && !flags.cache ? join(options.cache, 'hook') : options.cache;
-  const args = ['hook', 'post-commit', '--run', '--site', options.root, ...sources, '--cache', cache];
+  const args = ['hook', 'post-commit', '--run', '--site', options.root, ...sources, '--cache', options.cache];
 
   return `#!/bin/sh
 # Tags this branch's latest agent session with the new commit. Made by \`threadpress hook post-commit\`.

@@ -1,44 +1,48 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Archive } from '../../archive/archive.ts';
-import { withCache } from '../../archive/lock.ts';
-import { openArchive } from '../../archive/open.ts';
+import { dropSessions, withCache } from '../../archive/cache.ts';
 import { isInside, realPath } from '../../archive/paths.ts';
+import { completeId } from '../../archive/prefixes.ts';
 import { deleteRemoval, readRemovals, writeRemoval } from '../../archive/removals.ts';
-import { findStoredFiles } from '../../archive/stored-files.ts';
-import { UserError } from '../../model/errors.ts';
+import { sessionsRepeating } from '../../archive/repeats.ts';
+import { findStoredFiles, type StoredFiles } from '../../archive/stored-files.ts';
 import type { Options } from '../../options/schema.ts';
 import { openReporting } from '../site.ts';
 import { print, shortPath } from '../terminal.ts';
 
-/** The parts of the cache that are made from sessions, beside the archive's own. */
-const derivedCaches = ['pages', 'search', 'dev', 'hook', 'report.txt'];
-
 export async function removeSessions(options: Options, prefixes: string[]): Promise<void> {
   const archive = await openReporting(options);
   const storedFiles = findStoredFiles(options);
-  const removed = readRemovals(options.root);
+  const listed = new Set(archive.summaries().map(({ id }) => id));
+  const leftOut = archive.leftOut();
 
-  // The archive does not list what is excluded or already retracted. Every id is checked before anything changes.
-  const ids = new Set(prefixes.map((id) => (storedFiles.has(id) || removed.has(id) ? id : archive.resolve(id))));
-  const transcripts = sourcesOf(archive, ids);
+  // Every id is checked before anything changes.
+  const known = [...listed, ...leftOut.keys(), ...storedFiles.keys(), ...readRemovals(options.root)];
+  const ids = [...new Set(prefixes.map((prefix) => completeId(prefix, known)))];
+  const transcripts = new Set(ids.flatMap((id) => (listed.has(id) ? archive.pathsOf(id) : (leftOut.get(id) ?? []))));
+  const repeats = sessionsRepeating(
+    archive,
+    ids.filter((id) => listed.has(id)),
+  );
 
-  for (const id of ids) {
-    print(`Retracted ${id}\n  wrote    ${shortPath(writeRemoval(options.root, id))}`);
-
-    for (const { path } of storedFiles.get(id) ?? []) {
-      deleteWithEmptyFolders(path, realPath(join(options.root, 'content')));
-      print(`  deleted  ${shortPath(path)}`);
-    }
-  }
-
-  await purgeCache(options);
-  printRemains(options, transcripts.filter(existsSync));
+  await retract(options, ids, storedFiles);
+  printRemains(options, [...transcripts].filter(existsSync), repeats);
 }
 
-function sourcesOf(archive: Archive, ids: Set<string>): string[] {
-  const listed = archive.summaries().filter(({ id }) => ids.has(id));
-  return [...new Set(listed.flatMap(({ id }) => archive.pathsOf(id)))];
+/** Records the retractions, and deletes what `add` stored and all that the cache holds of any session. */
+export async function retract({ root, cache }: Options, ids: string[], storedFiles: StoredFiles): Promise<void> {
+  await withCache(cache, async () => {
+    for (const id of ids) {
+      print(`Retracted ${id}\n  wrote    ${shortPath(writeRemoval(root, id))}`);
+
+      for (const { path } of storedFiles.get(id) ?? []) {
+        deleteWithEmptyFolders(path, realPath(join(root, 'content')));
+        print(`  deleted  ${shortPath(path)}`);
+      }
+    }
+
+    dropSessions(cache);
+  });
 }
 
 function deleteWithEmptyFolders(path: string, content: string): void {
@@ -49,16 +53,9 @@ function deleteWithEmptyFolders(path: string, content: string): void {
   for (let folder = dirname(path); isSpent(folder); folder = dirname(folder)) rmdirSync(folder);
 }
 
-function purgeCache(options: Options): Promise<void> {
-  return withCache(options.cache, async () => {
-    for (const name of derivedCaches) rmSync(join(options.cache, name), { recursive: true, force: true });
-    // Bringing the archive up to date drops the session from it. A source that was a stored file is gone by now.
-    await openArchive({ ...options, sources: options.sources.filter(({ path }) => existsSync(path)) });
-  });
-}
-
-function printRemains({ out }: Options, transcripts: string[]): void {
+function printRemains({ out }: Options, transcripts: string[], repeats: string[]): void {
   const remains = [
+    ...repeats.map((id) => `session ${id}, which repeats some of its turns and is still published: remove it too`),
     `the built site (${shortPath(out)}) and the deployed one, until the next build`,
     ...transcripts.map((path) => `${shortPath(path)}, which is not a file that \`add\` stored`),
     "git history, other people's clones, and CI caches and artifacts",
@@ -71,14 +68,10 @@ function printRemains({ out }: Options, transcripts: string[]): void {
 }
 
 export function undoRemovals({ root }: Options, prefixes: string[]): void {
-  const removed = [...readRemovals(root)];
-
-  const ids = prefixes.map((prefix) => {
-    const [id, other] = removed.includes(prefix) ? [prefix] : removed.filter((id) => prefix && id.startsWith(prefix));
-    if (id === undefined) throw new UserError(`No retracted session has an id that starts with "${prefix}".`);
-    if (other !== undefined) throw new UserError(`"${prefix}" starts both ${id} and ${other}. Give more of the id.`);
-    return id;
-  });
+  const removed = readRemovals(root);
+  const ids = prefixes.map((prefix) =>
+    completeId(prefix, removed, `No retracted session has an id that starts with "${prefix}".`),
+  );
 
   for (const id of new Set(ids)) {
     deleteRemoval(root, id);

@@ -97,7 +97,10 @@ function read(files: SourceFile[]): Reading {
   const sessions = families(rollouts).flatMap((family) => {
     const [root, ...descendants] = family;
     const session = root && readSession(root, descendants);
-    return session?.turns.length ? [{ session, paths: [...family].flatMap(({ paths }) => paths) }] : [];
+    if (!root || !session?.turns.length) return [];
+
+    const parentId = parentIdOf(root.meta);
+    return [{ session, paths: [...family].flatMap(({ paths }) => paths), ...(parentId && { parentId }) }];
   });
 
   return { sessions, problems, unknownRecords: Object.fromEntries(unknown) };

@@ -67,6 +67,7 @@ export function sessionOf(id: string, record: JsonObject, time: Time | undefined
   const command = textOf(record.command).trim();
   const model = textOf(record.model).trim();
   const cwd = textOf(meta.cwd);
+  const stdin = textOf(meta.stdin);
 
   return {
     ...emptySession(id, 'csm'),
@@ -77,6 +78,7 @@ export function sessionOf(id: string, record: JsonObject, time: Time | undefined
     branch: textOf(meta.git_branch) || null,
     ...(cwd && { cwd }),
     ...(command && { command }),
+    ...(stdin && { stdin }),
     tags: Object.fromEntries([...tagsOf(meta.tags), ...tagsOf(record.tags)]),
     turns: [turnOf(record, model, time?.iso)],
   };

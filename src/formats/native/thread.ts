@@ -109,18 +109,20 @@ export function conversationOf(
 ): Pick<Session, 'turns' | 'models' | 'startedAt' | 'endedAt'> {
   const delegates = subagents.filter(({ entries }) => entries.length > 0).sort(byStart);
   const turns: Turn[] = [];
-  for (const { piece, at } of main.entries) addToTurns(turns, piece, at);
 
-  // A subagent with no call goes at the end of the turn that it began in, where it moves no other block's anchor.
-  let index = 0;
-  for (const delegate of nest(main, delegates).sort(byStart)) {
-    const start = startOf(delegate);
-    while (index + 1 < turns.length && (turns[index + 1]?.at ?? start) <= start) index++;
+  // A subagent with no call stands where it began, which is a place that later entries do not change.
+  const alone = nest(main, delegates).sort(byStart).reverse();
+  const placeThoseBefore = (time: string | undefined) => {
+    for (let next; (next = alone.at(-1)) && (time === undefined || startOf(next) < time); alone.pop()) {
+      addToTurns(turns, subagentFrom(next), startOf(next));
+    }
+  };
 
-    const turn = turns[index];
-    if (turn) turn.blocks.push(subagentFrom(delegate));
-    else addToTurns(turns, subagentFrom(delegate), start);
+  for (const { piece, at } of main.entries) {
+    if (at && turns.length > 0) placeThoseBefore(at);
+    addToTurns(turns, piece, at);
   }
+  placeThoseBefore(undefined);
 
   const threads = [main, ...delegates];
   const times = threads.flatMap(({ entries }) => entries.flatMap(({ at }) => at ?? [])).sort();

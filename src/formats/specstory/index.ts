@@ -1,7 +1,9 @@
 import { providerOf } from '../../model/providers.ts';
 import { emptySession, type Session } from '../../model/session.ts';
 import type { Format, Problem, ReadSession } from '../format.ts';
+import { notice } from '../native/thread.ts';
 import type { Time } from '../times.ts';
+import { noteTurnNumber } from '../turns.ts';
 import { realModel } from './blocks.ts';
 import { turnsOf } from './conversation.ts';
 import { mergeMessages } from './copies.ts';
@@ -53,9 +55,9 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
   const turns = turnsOf(messages);
   const preambles = fullestFirst.map(({ preamble }) => preamble);
 
-  // A note goes last in the first turn, where it moves no anchor.
-  for (const text of new Set(preambles.map(({ note }) => note))) {
-    if (text) turns[0]?.blocks.push({ type: 'notice', kind: 'context', text });
+  const notes = [...new Set(preambles.flatMap(({ note }) => note || []))];
+  if (notes.length > 0 && turns.length > 0) {
+    turns.unshift({ number: noteTurnNumber, prompt: null, blocks: notes.map((text) => notice('context', text)) });
   }
 
   const inOrder = (times: (Time | undefined)[]) =>

@@ -1,7 +1,7 @@
 import { messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
-import { walkSession } from '../../model/walk.ts';
 import type { Format, Problem, SourceFile } from '../format.ts';
+import { fullestFirst } from '../fullest.ts';
 import { isObject, parseJson } from '../json-lines.ts';
 import { describeIssue, sessionSchema } from './schema.ts';
 import { storedMarker, storedVersion } from './write.ts';
@@ -60,10 +60,6 @@ function readFile(file: SourceFile): Session | Problem {
 
   const [issue] = result.error.issues;
   return { path, message: `${issue?.path.join('.') || 'the session'} ${issue?.message}. ${remedy}` };
-}
-
-function fullestFirst(first: Session, second: Session): number {
-  return second.turns.length - first.turns.length || [...walkSession(second)].length - [...walkSession(first)].length;
 }
 
 /** The JSON that `add` and `export --format json` write. */

@@ -100,8 +100,8 @@ const turn = z.strictObject({
 });
 
 const numbersRise = z.refine<{ number: number }[]>(
-  (turns) => turns.every(({ number }, index) => number > (turns[index - 1]?.number ?? 0)),
-  'should have numbers that rise from 1 or more',
+  (turns) => turns.every(({ number }, index) => number > (turns[index - 1]?.number ?? -1)),
+  'should have numbers that rise',
 );
 
 export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
@@ -121,6 +121,7 @@ export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   repositoryUrl: optional(z.string()),
   pullRequestUrls: optional(z.array(z.string())),
   command: optional(text),
+  stdin: optional(text),
   tags,
   usage: optional(z.strictObject({ input: count, output: count, cacheRead: count, cacheWrite: count })),
   turns: z.array(turn).check(numbersRise),

@@ -6,12 +6,12 @@ export const storedVersion = 1;
 
 // One order for every object in the file: what names a thing comes first, and what grows comes last.
 const keyOrder = `$format version id agentId format title provider models startedAt endedAt zoneUnknown project author
-  branch cwd repositoryUrl pullRequestUrls command tags usage turns number at type name kind subject description path
+  branch cwd repositoryUrl pullRequestUrls command stdin tags usage turns number at type name kind subject description path
   language firstLine model mediaType data outcome status exitCode text value images items fields input output cacheRead
   cacheWrite subagent prompt blocks`.split(/\s+/);
 
 const ranks = new Map(keyOrder.map((key, rank) => [key, rank]));
-const textKeys = new Set(['command', 'description', 'prompt', 'text', 'value']);
+const textKeys = new Set(['command', 'description', 'prompt', 'stdin', 'text', 'value']);
 
 function laidOut(value: unknown, key = ''): unknown {
   if (typeof value === 'string') return textKeys.has(key) && value.includes('\n') ? value.split('\n') : value;
