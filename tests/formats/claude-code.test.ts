@@ -247,6 +247,14 @@ describe('subagents', () => {
     expect(typesOf(4)).toEqual(['text', 'subagent', 'text']);
   });
 
+  it('that speak before the main agent stay first', () => {
+    const [session] = sessionsOf(
+      main(chain([assistant('a')], { start: 9 })),
+      jsonl('agent-x.jsonl', work('x', 'Look')),
+    );
+    expect(session.turns[0].blocks.map(({ type }) => type)).toEqual(['subagent', 'text']);
+  });
+
   it('lose nothing and stay shallow when they call each other in a long ring', () => {
     const count = 200;
     const ring = Array.from({ length: count }, (_, index) =>

@@ -119,7 +119,8 @@ export function conversationOf(
   };
 
   for (const { piece, at } of main.entries) {
-    if (at && turns.length > 0) placeThoseBefore(at);
+    // Before an opening prompt it would need a turn of its own, and so renumber all the others.
+    if (at && (turns.length > 0 || 'type' in piece)) placeThoseBefore(at);
     addToTurns(turns, piece, at);
   }
   placeThoseBefore(undefined);
