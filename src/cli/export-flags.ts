@@ -13,7 +13,7 @@ export function withExportFlags(command: Command): Command {
     .argument('[ids...]', 'ids, or the start of each')
     .option('--all', 'every session')
     .option('--turns <range>', 'only these turns, such as 3-7, 5- or 1,4-6', parseTurns)
-    .addOption(new Option('--detail <level>', 'how much of each turn').choices(details).default('full'))
+    .addOption(new Option('--detail <level>', 'how much of each turn (default: full)').choices(details))
     .option(
       '--max-output <characters>',
       'cut each tool output here, or "all" (default: 20000 for Confluence and Notion, otherwise all)',

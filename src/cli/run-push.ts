@@ -1,9 +1,8 @@
 import { permalink } from '../model/permalinks.ts';
-import { concernsOneSession } from '../push/errors.ts';
-import { documentOf } from '../push/pages.ts';
-import { type PageResult, pushDocument } from '../push/push.ts';
+import type { PageResult } from '../push/push.ts';
 import { savedIds } from '../push/saved-ids.ts';
 import type { Connection, Service } from '../push/service.ts';
+import { pushSessions } from '../push/sessions.ts';
 import { systemClock } from '../push/transport.ts';
 import { counted } from '../render/words.ts';
 import { type ExportFlags, openChosen } from './export-flags.ts';
@@ -19,7 +18,6 @@ const verbs: Record<PageResult['action'], [done: string, planned: string]> = {
   remove: ['Trashed', 'Would trash'],
 };
 
-/** A session that cannot be pushed is reported, and the others are still pushed. */
 export async function runPush<Unit>(
   prefixes: string[],
   flags: PushFlags,
@@ -48,22 +46,31 @@ export async function runPush<Unit>(
     const results: PageResult[] = [];
     if (!options.siteUrl) warn('Set siteUrl in the options, so that the pages can link back to the site.');
 
-    for (const [index, id] of ids.entries()) {
-      label = `Session ${index + 1} of ${ids.length}`;
+    await pushSessions(ids, service, {
+      selection: flags,
+      dryRun,
+      force,
+      saved,
+      pace,
+      warn,
+      onPlan,
 
-      try {
-        const document = documentOf(archive.load(id), permalink(options, id), flags);
-        const pages = await pushDocument(document, service, { dryRun, force, saved, pace, onPlan });
+      load(id, index) {
+        label = `Session ${index + 1} of ${ids.length}`;
+        return { session: archive.load(id), permalink: permalink(options, id) };
+      },
 
+      onPushed(pages) {
         progress.clear();
         for (const page of pages) print(describe(page, dryRun));
         results.push(...pages);
-      } catch (error) {
-        if (!concernsOneSession(error)) throw error;
-        warn(`${id}: ${error.message}`);
+      },
+
+      onFailure(subject, error) {
+        warn(`${subject}: ${error.message}`);
         process.exitCode = 1;
-      }
-    }
+      },
+    });
 
     const written = results.filter(({ action }) => action !== 'keep');
     const pages = `${counted(written.length, 'page')} (${sizeOf(written)})`;

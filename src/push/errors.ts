@@ -17,13 +17,25 @@ export class Refusal extends UserError {
 /** A request failed in a way that may pass. A write may have been applied, so look before repeating it. */
 export class Unsettled extends UserError {}
 
+/** Confluence has a page with this title, which we cannot see: as yet if it is new, or ever if it is restricted. */
+export class TitleTaken extends Unsettled {}
+
+/** The service wants no more requests for now. */
+export class Throttled extends UserError {}
+
 export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
   return error instanceof Refusal && statuses.includes(error.status);
 }
 
-/** Whether the cause lies with one session, unlike a bad token or a service that is down. */
-export function concernsOneSession(error: unknown): error is UserError {
-  return error instanceof SessionFailure || isRefusal(error, 400, 413, 500);
+/** Whether the cause surely lies with one session. A 403 or a server's error may as well meet all of them. */
+export function concernsOneSession(error: UserError): boolean {
+  // A 500 is a refusal only when it says that the text cannot be stored.
+  return error instanceof SessionFailure || error instanceof TitleTaken || isRefusal(error, 400, 413, 500);
+}
+
+/** Whether no other session can fare better. */
+export function endsPush(error: UserError): boolean {
+  return error instanceof Throttled || isRefusal(error, 401, 429);
 }
 
 export function undefinedIfMissing(error: unknown): undefined {

@@ -1,8 +1,10 @@
 import { jsonBytes } from '../export/pack.ts';
+import type { Selection } from '../export/selection.ts';
 import { conflict, Unsettled } from './errors.ts';
-import { type Document, identityOf, pagesOf } from './pages.ts';
+import { selectionFor } from './marker.ts';
+import { identityOf, pagesOf, type Source } from './pages.ts';
 import type { SavedIds } from './saved-ids.ts';
-import type { Change, Page, PageLink, Service } from './service.ts';
+import type { Change, PageLink, Service } from './service.ts';
 import { backOff, type Pace } from './transport.ts';
 
 export interface PushOptions {
@@ -31,19 +33,19 @@ interface Step {
 
 const mostFailures = 6;
 
-/** Looks at all of a session's pages before it writes to any. After a write of unknown outcome, it looks again. */
-export async function pushDocument<Unit>(
-  document: Document,
+/** Looks at all of a page's parts before it writes to any. After a write of unknown outcome, it looks again. */
+export async function pushPages<Unit>(
+  source: Source,
+  asked: Selection,
   service: Service<Unit>,
   options: PushOptions,
 ): Promise<PageResult[]> {
-  const pages = pagesOf(document, service);
   const results = new Map<string, PageResult>();
   let fewestRequests = Infinity;
 
   for (let failures = 0; ; failures += 1) {
     try {
-      const steps = await plan(document, pages, service, options);
+      const steps = await plan(source, asked, service, options);
       const requests = steps.reduce((sum, { result }) => sum + result.requests, 0);
       if (requests < fewestRequests) [fewestRequests, failures] = [requests, 0];
 
@@ -69,21 +71,22 @@ export async function pushDocument<Unit>(
 }
 
 async function plan<Unit>(
-  document: Document,
-  pages: Page<Unit>[],
+  source: Source,
+  asked: Selection,
   service: Service<Unit>,
   { force, saved }: PushOptions,
 ): Promise<Step[]> {
-  const firstIdentity = identityOf(document, 1);
+  const firstIdentity = identityOf(source, asked.turns, 1);
   const first = await service.find(firstIdentity, saved.get(firstIdentity.key));
-  if (first?.marker && first.marker.turns > document.turns && !force) throw conflict('fuller', first.url);
+  if (first?.marker && first.marker.turns > source.session.turns.length && !force) throw conflict('fuller', first.url);
 
+  const pages = pagesOf(source, selectionFor(asked, first?.marker), service);
   let parent: PageLink | undefined = first;
   const steps: Step[] = [];
 
   // Parts that are no longer needed go first, while the first part's marker still counts them.
   for (let part = first?.marker?.pages ?? 0; part > pages.length; part -= 1) {
-    const identity = identityOf(document, part);
+    const identity = identityOf(source, asked.turns, part);
     const surplus = await service.find(identity, saved.get(identity.key), parent?.id);
     if (!surplus) continue;
 

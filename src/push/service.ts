@@ -1,26 +1,21 @@
 import type { Limit } from '../export/pack.ts';
 import type { Piece } from '../export/pieces.ts';
+import type { Marker } from './marker.ts';
 import type { Environment } from './settings.ts';
 import type { Pace } from './transport.ts';
 
 /** What finds a page again. The title ends with the key in brackets, and the page's marker names the key too. */
 export interface Identity {
   key: string;
-  title: string;
+  /** Unknown for a page that only its key has told of. */
+  title?: string;
   /** From 1. Later parts are children of the first. */
   part: number;
 }
 
-/** What a page's marker tells a later push, which may have no other memory. */
-export interface Marker {
-  key: string;
-  /** Of the whole session. */
-  turns: number;
-  pages: number;
-}
-
 /** A page as it should be. A unit is whatever the service's pages are made of. */
 export interface Page<Unit> extends Identity, Marker {
+  title: string;
   units: Unit[];
   facts: Facts;
 }
@@ -63,15 +58,11 @@ export interface Service<Unit> {
   countBlocks(unit: Unit): number;
   /** `parentId` is the first part's, where that exists. */
   find(page: Identity, savedId: string | undefined, parentId?: string): Promise<ExistingPage<Unit> | undefined>;
+  /** The keys of existing pages, which include all that start with this stem. */
+  keys(stem: string): Promise<string[]>;
   /** Drops what it has read, after a write of unknown outcome. */
   forget(): void;
   requestsToCreate(page: Page<Unit>): number;
   /** `created` is called as soon as the page has an id. */
   create(page: Page<Unit>, parentId: string | undefined, created: (id: string) => void): Promise<PageLink>;
-}
-
-export const markerOpening = 'Published by Threadpress';
-
-export function keyIn(title: string): string | undefined {
-  return /\[(tp-[\da-f-]+)\]\s*$/.exec(title)?.[1];
 }

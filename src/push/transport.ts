@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { isObject, parseJson } from '../formats/json-lines.ts';
 import { codeOf, messageOf, UserError } from '../model/errors.ts';
 import { clipped, oneLine } from '../model/text.ts';
-import { Refusal, Unsettled } from './errors.ts';
+import { Refusal, Throttled, Unsettled } from './errors.ts';
 
 export interface Clock {
   now(): number;
@@ -57,7 +57,7 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
   async function takeTurn(): Promise<void> {
     const seconds = Math.ceil((notBefore - clock.now()) / 1000);
     if (seconds > most.waitSeconds) {
-      throw new UserError(`${service} asks for a pause of ${Math.ceil(seconds / 60)} minutes. Push again after that.`);
+      throw new Throttled(`${service} asks for a pause of ${Math.ceil(seconds / 60)} minutes. Push again after that.`);
     }
     if (seconds > 0) onWait(seconds);
 
@@ -102,6 +102,7 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
       const detail = scrubbed(detailOf(body) ?? `HTTP ${status}, with no explanation`);
       const isLimited = status === 429 || status === 529;
       const mayPass = isLimited || status === 0 || status === 409 || status >= 500;
+      if (status === 403 && body === undefined) throw new Refusal(status, detail, blocked(service, init.body));
       if (!mayPass || text.includes(hopeless)) {
         throw new Refusal(status, detail, `${service} refused (${detail}). ${advice[status] ?? advice.other}`);
       }
@@ -113,9 +114,18 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
         status === 0
           ? `Cannot reach ${origin} (${scrubbed(text)}). Check the address and the network, then push again.`
           : `${service} keeps failing (${detail}). Push again later: it goes on where it stopped.`;
-      throw isLimited || init.method === 'GET' ? new UserError(message) : new Unsettled(message);
+      if (isLimited) throw new Throttled(message);
+      throw init.method === 'GET' ? new UserError(message) : new Unsettled(message);
     }
   };
+}
+
+/** The services refuse in JSON, so any other 403 comes from something in front of them. */
+function blocked(service: string, sent: string | undefined): string {
+  const advice = sent
+    ? 'Commands or code in a session can look like an attack. Try --detail conversation, or export it and paste that.'
+    : 'Check that this network may reach it: it may need a VPN.';
+  return `A firewall or proxy in front of ${service} seems to have blocked the request (HTTP 403). ${advice}`;
 }
 
 /** `Retry-After` is seconds or a date. */

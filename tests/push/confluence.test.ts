@@ -27,6 +27,24 @@ test.each(['cloud', 'dataCenter'])('%s: with no parent, a retitled page is found
   expect(actions(await wiki.push(workOf(2, { id: 'e', title: 'Retitled' }), { settings }))).toEqual(['update']);
 });
 
+test.each(['cloud', 'dataCenter'])('%s: a page that was moved is found after its title has changed', async (kind) => {
+  const wiki = await destination(kind);
+  await wiki.push(workOf(1));
+  wiki.pages()[0].moveToTop();
+
+  expect(actions(await wiki.push(workOf(2, { title: 'Retitled' })))).toEqual(['update']);
+  expect(wiki.pages()).toMatchObject([{ parentId: undefined }]);
+});
+
+test('the space is listed once for all sessions, even after a failed write', async () => {
+  const wiki = await destination('cloud');
+  wiki.failOnce((request) => request.isWrite, { applied: true, status: 503 });
+  await wiki.pushAll([...'abc'].map((id) => workOf(1, { id })));
+
+  expect(wiki.requests.filter(({ query }) => query.has('limit'))).toHaveLength(1);
+  expect(wiki.pages()).toHaveLength(3);
+});
+
 test.each(['cloud', 'dataCenter'])('%s: a wrong space or parent is named', async (kind) => {
   const wiki = await destination(kind);
   await expect(wiki.push(workOf(1), { settings: { space: 'OPS' } })).rejects.toThrow('no space with the key OPS');

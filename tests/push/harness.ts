@@ -1,62 +1,14 @@
 import { onTestFinished } from 'vitest';
-import { openConfluence } from '../../src/push/confluence/service.ts';
-import { openNotion } from '../../src/push/notion/service.ts';
-import { documentOf } from '../../src/push/pages.ts';
-import { pushDocument } from '../../src/push/push.ts';
-import { savedIds } from '../../src/push/saved-ids.ts';
-import { link } from '../export/sessions.ts';
-import { temporaryFolder } from '../support/files.ts';
-import { startConfluence } from './stand-ins/confluence.ts';
-import { startNotion } from './stand-ins/notion.ts';
-import { fakeClock } from './stand-ins/server.ts';
+import { startDestination } from './destination.ts';
+
+export { Killed } from './destination.ts';
 
 export const kinds = ['notionPage', 'notionDatabase', 'cloud', 'scoped', 'dataCenter'];
 
-export class Killed extends Error {}
-
-/** A stand-in, and a `push` to it that starts each time as a new machine would, unless given a cache. */
-export async function destination(kind, options = {}) {
-  const clock = fakeClock();
-  const isNotion = kind.startsWith('notion');
-  const standIn = await (isNotion ? startNotion : startConfluence)({ kind, clock, ...options });
-  onTestFinished(standIn.close);
-
-  const warnings = [];
-  const waits = [];
-
-  async function push(session, flags = {}) {
-    const { force = false, dryRun = false, cache = temporaryFolder(), killAfter = Infinity, pageBytes } = flags;
-    const last = standIn.requests.length + killAfter;
-
-    const onRequest = () => {
-      if (standIn.requests.length >= last) throw new Killed();
-    };
-    const pace = { clock, onRequest, onWait: (seconds) => waits.push(seconds) };
-    const environment = { ...standIn.environment, ...flags.environment };
-    const connection = { environment, pace, force, warn: (message) => warnings.push(message) };
-
-    const service = isNotion
-      ? await openNotion(flags.parent ?? (kind === 'notionPage' ? standIn.rootId : standIn.databaseId), connection)
-      : await openConfluence({ ...standIn.settings, ...flags.settings }, connection);
-
-    // Small pages keep the tests of splitting quick.
-    if (pageBytes) service.limits = [[(unit) => JSON.stringify(unit).length, pageBytes]];
-
-    const saved = savedIds(cache, service.address);
-    return pushDocument(documentOf(session, link, flags), service, { dryRun, force, saved, pace, onPlan() {} });
-  }
-
-  /** Answers the next request that passes the test with this fault, once. */
-  function failOnce(test, fault) {
-    standIn.fault = (request) => {
-      if (!test(request)) return undefined;
-      standIn.fault = undefined;
-      return fault;
-    };
-  }
-
-  const contents = () => standIn.pages().map(({ title, text }) => ({ title, text }));
-  return Object.assign(standIn, { push, failOnce, contents, clock, warnings, waits });
+export async function destination(kind, options) {
+  const wiki = await startDestination(kind, options);
+  onTestFinished(wiki.close);
+  return wiki;
 }
 
 export const actions = (results) => results.map(({ action }) => action);

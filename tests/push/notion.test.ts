@@ -67,6 +67,17 @@ test('a row fills the columns that the database has, and its key column finds it
   await expect(wiki.push(workOf(2))).rejects.toThrow('was edited');
 });
 
+test("a redaction reaches a row's columns, and a column that a person changed is otherwise kept", async () => {
+  const wiki = await destination('notionDatabase', { columns: { Branch: 'rich_text', Project: 'select' } });
+  await wiki.push(workOf(1, { branch: 'fix/hunterword' }));
+  const { properties } = wiki.pages()[0].node.content;
+  properties.Project.select.name = 'Ceramics';
+  await wiki.push(workOf(1, { branch: 'fix/gone' }));
+
+  expect(properties.Branch.rich_text).toMatchObject([{ text: { content: 'fix/gone' } }]);
+  expect(properties.Project.select.name).toBe('Ceramics');
+});
+
 test('the parent may be a link, and one that is not shared says how to share it', async () => {
   const wiki = await destination('notionPage');
   const parent = `https://www.notion.so/acme/Cafe-Feed-${wiki.rootId.replaceAll('-', '')}?v=${'0'.repeat(32)}`;

@@ -9,7 +9,7 @@ function withPushFlags(command: Command): Command {
     command
       .option('--dry-run', 'show the pages, blocks and requests, and send no write')
       .option('--force', 'also overwrite a page that was edited, or that Threadpress did not make'),
-  );
+  ).addHelpText('after', '\nA page keeps its --detail and --max-output until you give others.');
 }
 
 export function pushCommand(program: Command): void {

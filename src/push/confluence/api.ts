@@ -27,8 +27,7 @@ export interface Draft {
 export interface Api {
   read(id: string, withBody?: boolean): Promise<RemotePage>;
   titled(title: string): Promise<ListedPage[]>;
-  /** A page's children, or with no page the whole space. */
-  below(parentId: string | undefined): Promise<ListedPage[]>;
+  all(): Promise<ListedPage[]>;
   create(draft: Draft, parentId: string | undefined): Promise<RemotePage>;
   update(id: string, draft: Draft, version: RemotePage['version']): Promise<unknown>;
   trash(id: string): Promise<unknown>;
@@ -79,8 +78,7 @@ export async function cloudApi(site: KyInstance, space: string): Promise<Api> {
     read: (id, withBody) =>
       site(`${pages}/${id}`, { searchParams: withBody ? { 'body-format': 'storage' } : {} }).json(),
     titled: (title) => listAll(site, pages, { 'space-id': spaceId, title }),
-    below: (id) =>
-      listAll(site, id ? `${pages}/${id}/children` : pages, { limit: '250', ...(!id && { 'space-id': spaceId }) }),
+    all: () => listAll(site, pages, { 'space-id': spaceId, limit: '250' }),
     create: (draft, parentId) => site.post(pages, { json: { ...content(draft), spaceId, parentId } }).json(),
     update: (id, draft, version) => site.put(`${pages}/${id}`, { json: { ...content(draft), id, version } }),
     trash: (id) => site.delete(`${pages}/${id}`),
@@ -104,8 +102,7 @@ export async function dataCenterApi(site: KyInstance, spaceKey: string): Promise
     read: (id, withBody) =>
       site(`${pages}/${id}`, { searchParams: { expand: withBody ? 'body.storage,version' : 'version' } }).json(),
     titled: (title) => listAll(site, pages, { type: 'page', spaceKey, title }),
-    below: (id) =>
-      listAll(site, id ? `${pages}/${id}/child/page` : pages, { limit: '200', ...(!id && { type: 'page', spaceKey }) }),
+    all: () => listAll(site, pages, { type: 'page', spaceKey, limit: '200' }),
     create: (draft, id) =>
       site
         .post(pages, { json: { ...content(draft), space: { key: spaceKey }, ...(id && { ancestors: [{ id }] }) } })

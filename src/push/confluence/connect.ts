@@ -3,6 +3,7 @@ import { UsageError, UserError } from '../../model/errors.ts';
 import type { Connection } from '../service.ts';
 import { serviceAddress, tokenFrom } from '../settings.ts';
 import { transportFor } from '../transport.ts';
+import { siteAddress } from './address.ts';
 
 export interface ConfluenceSettings {
   url: string;
@@ -31,7 +32,7 @@ const rules = {
     401:
       'The token is wrong or has expired. On Cloud, set CONFLUENCE_EMAIL, and add --scoped if the token has scopes. ' +
       'On Data Center, leave CONFLUENCE_EMAIL unset.',
-    403: 'Check that the token has not expired, and let its account add and edit pages in the space.',
+    403: 'Check that the token has not expired, that its account may add and edit pages in the space, and that the page is not restricted.',
     404: 'Check the address, and that the page is still there.',
     413: 'Try --detail no-output, or a lower --max-output.',
     other: 'On an older Data Center, add --legacy. Otherwise export the session as Markdown and paste that.',
@@ -40,10 +41,10 @@ const rules = {
 
 /** Cloud takes an e-mail address with its token, and Data Center takes none. */
 export async function connect({ url, scoped }: ConfluenceSettings, { environment, pace }: Connection): Promise<Site> {
-  const given = serviceAddress(url, 'The Confluence address');
-  const token = tokenFrom(environment, 'CONFLUENCE_TOKEN', 'docs/confluence.md');
   const email = environment.CONFLUENCE_EMAIL?.trim();
-  const { origin, hostname } = new URL(given);
+  const address = siteAddress(url, Boolean(email));
+  const token = tokenFrom(environment, 'CONFLUENCE_TOKEN', 'docs/confluence.md');
+  const { origin, hostname } = new URL(address);
 
   if (!email && (scoped || hostname.endsWith('.atlassian.net'))) {
     throw new UsageError("Confluence Cloud needs CONFLUENCE_EMAIL too: the address of the token's account.");
@@ -62,10 +63,6 @@ export async function connect({ url, scoped }: ConfluenceSettings, { environment
     },
   });
 
-  // People paste the address of whatever page they have open.
-  const address = email
-    ? given.replace(/(\/wiki(\/.*)?)?$/, '/wiki')
-    : given.replace(/\/(display|pages|spaces)\/.*/, '');
   let prefix = address;
 
   if (scoped) {

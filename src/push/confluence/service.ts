@@ -2,13 +2,15 @@ import { digestOf } from '../../archive/store.ts';
 import { type Edition, storable } from '../../export/confluence.ts';
 import { SessionFailure } from '../../export/errors.ts';
 import { jsonBytes } from '../../export/pack.ts';
+import { messageOf, UserError } from '../../model/errors.ts';
 import { headOf } from '../../model/text.ts';
-import { messageOf, UsageError, UserError } from '../../model/errors.ts';
-import { conflict, isRefusal, Refusal, undefinedIfMissing, Unsettled } from '../errors.ts';
-import { type Connection, type ExistingPage, type Identity, keyIn, type Page, type Service } from '../service.ts';
+import { conflict, isRefusal, Refusal, TitleTaken, undefinedIfMissing, Unsettled } from '../errors.ts';
+import { idsByKey, keyIn } from '../keys.ts';
+import type { Connection, ExistingPage, Identity, Page, Service } from '../service.ts';
+import { pageIdIn } from './address.ts';
 import { cloudApi, dataCenterApi, type Draft, type RemotePage } from './api.ts';
 import { type ConfluenceSettings, connect } from './connect.ts';
-import { readStamp, recoverStamp, stampLine } from './stamp.ts';
+import { readStamp, recoverStamp, stampLine, versionMessage } from './stamp.ts';
 import { unitsOf } from './units.ts';
 
 export async function openConfluence(settings: ConfluenceSettings, connection: Connection): Promise<Service<string>> {
@@ -26,20 +28,17 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
   }
 
   const urlOf = (id: string) => `${address}/pages/viewpage.action?pageId=${id}`;
-  const listings = new Map<string | undefined, Map<string | undefined, string>>();
+  let listing: Map<string, string> | undefined;
+
+  /** The whole space, once for all sessions, as a page may have been moved. Search lags, and a label may have failed. */
+  async function listed(): Promise<Map<string, string>> {
+    return (listing ??= idsByKey((await api.all()).map(({ id, title }) => ({ id, key: keyIn(title) }))));
+  }
 
   /** By title, or by the key at its end: the rest of a title can change as a session grows. */
-  async function lookUp(page: Identity, parentId = rootId): Promise<string | undefined> {
-    const [titled] = await api.titled(titleOf(page, edition));
-    if (titled) return titled.id;
-
-    if (!listings.has(parentId)) {
-      listings.set(
-        parentId,
-        new Map((await api.below(parentId)).toReversed().map(({ id, title }) => [keyIn(title), id])),
-      );
-    }
-    return listings.get(parentId)?.get(page.key);
+  async function lookUp({ key, title }: Identity): Promise<string | undefined> {
+    const [titled] = title ? await api.titled(titleOf({ key, title }, edition)) : [];
+    return titled?.id ?? (await listed()).get(key);
   }
 
   async function addLabel(id: string): Promise<void> {
@@ -62,7 +61,8 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
     const property = await api.property(id);
     const saved = readStamp(property?.value, key);
     const isSaved = saved?.pageVersion === version.number;
-    const current = isSaved ? saved : recoverStamp(version.number === 1 ? await api.read(id, true) : remote, key);
+    // The version read first stays the one that an update builds on.
+    const current = isSaved ? saved : recoverStamp({ ...(await api.read(id, true)), version }, key);
 
     const checkOurs = () => {
       if (!current && !connection.force) throw conflict(saved ? 'edited' : 'foreign', url);
@@ -81,7 +81,8 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
 
         const pageVersion = version.number + Number(!isWritten);
         const run = async () => {
-          if (!isWritten) await settled(api.update(id, draft, { number: pageVersion, message: stampLine(stamp) }));
+          if (!isWritten)
+            await settled(api.update(id, draft, { number: pageVersion, message: versionMessage(stamp.hash) }));
           if (!property) await addLabel(id);
           await settled(api.setProperty(id, { version: 1, ...stamp, pageVersion }, property));
         };
@@ -100,11 +101,13 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
     spell: (pieces) => unitsOf(pieces, edition),
     countBlocks: () => 1,
     limits: [[jsonBytes, 1_000_000]],
-    forget: () => listings.clear(),
+    keys: async () => [...(await listed()).keys()],
+    // A page that was made since the listing is found by its title.
+    forget() {},
     requestsToCreate: () => 3,
 
-    async find(page, savedId, parentId) {
-      const remote = (await livePage(savedId)) ?? (await livePage(await lookUp(page, parentId)));
+    async find(page, savedId) {
+      const remote = (await livePage(savedId)) ?? (await livePage(await lookUp(page)));
       return remote && inspect(remote, page.key);
     },
 
@@ -120,23 +123,17 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
   };
 }
 
-function pageIdIn(link: string): string {
-  const id = /(?:^|\/pages\/|[?&](?:pageId|homepageId)=)(\d+)(?:[/?&#]|$)/.exec(link.trim())?.[1];
-  if (!id) throw new UsageError("--parent must be a page's id, or a link that holds the id.");
-  return id;
-}
-
 /** Spelling out emoji can make a title longer than the 255 characters allowed. */
-function titleOf({ title, key }: Identity, edition: Edition): string {
+function titleOf({ title, key }: { title: string; key: string }, edition: Edition): string {
   const spelled = storable(title, edition);
-  return spelled.length <= 255 ? spelled : `${headOf(spelled, 220)}… [${key}]`;
+  return spelled.length <= 255 ? spelled : `${headOf(spelled, 250 - key.length)}… [${key}]`;
 }
 
 /** The hash is of what we send, since Confluence adds to the XML that it stores. */
 function draftOf(page: Page<string>, edition: Edition) {
-  const { key, turns, pages } = page;
+  const { key, turns, pages, selection } = page;
   const [title, body] = [titleOf(page, edition), page.units.join('\n')];
-  const stamp = { key, turns, pages, hash: digestOf([title, turns, pages, body].join('\n')) };
+  const stamp = { key, turns, pages, selection, hash: digestOf([title, turns, pages, selection, body].join('\n')) };
 
   const draft: Draft = { title, storage: `${body}\n<p><sub>${stampLine(stamp)}</sub></p>` };
   return { draft, stamp };
@@ -151,7 +148,7 @@ async function settled<Result>(write: Promise<Result>): Promise<Result> {
       );
     }
     if (isRefusal(error, 400) && /already exists/i.test(error.detail)) {
-      throw new Unsettled(`Confluence refused (${error.detail}). If that page is archived or restricted, rename it.`);
+      throw new TitleTaken(`Confluence refused (${error.detail}). If that page is archived or restricted, rename it.`);
     }
     throw error;
   });

@@ -10,7 +10,7 @@ export type Api = <Answer extends object>(
   body?: Record<string, unknown>,
 ) => Promise<Answer>;
 
-export interface Listing<Item> {
+interface Listing<Item> {
   results: Item[];
   next_cursor: string | null;
 }
@@ -21,11 +21,13 @@ export interface RemoteBlock {
   block: NotionBlock;
 }
 
+type PlainRun = { plain_text: string };
+
 export interface RemotePage {
   id: string;
   url: string;
   in_trash: boolean;
-  properties: Record<string, { type: string; title?: { plain_text: string }[] }>;
+  properties: Record<string, { type: string; title?: PlainRun[]; rich_text?: PlainRun[] }>;
 }
 
 const rules = {
@@ -60,19 +62,25 @@ export function connect(environment: Environment, pace: Pace): { api: Api; baseU
   return { baseUrl, api: (method, path, body) => client.request({ method, path, ...(body && { body }) }) };
 }
 
-export async function childrenOf(api: Api, id: string): Promise<RemoteBlock[]> {
-  const children: RemoteBlock[] = [];
-  const query = new URLSearchParams({ page_size: '100' });
+export async function listAll<Item>(
+  list: (cursor: { start_cursor?: string }) => Promise<Listing<Item>>,
+): Promise<Item[]> {
+  const items: Item[] = [];
 
-  for (;;) {
-    const listing = await api<Listing<NotionBlock>>('get', `blocks/${id}/children?${query}`);
-    for (const block of listing.results) {
-      children.push({ id: String(block.id), hasChildren: Boolean(block.has_children), block });
-    }
+  for (let cursor = {}; ;) {
+    const { results, next_cursor } = await list(cursor);
+    items.push(...results);
 
-    if (!listing.next_cursor) return children;
-    query.set('start_cursor', listing.next_cursor);
+    if (!next_cursor) return items;
+    cursor = { start_cursor: next_cursor };
   }
+}
+
+export async function childrenOf(api: Api, id: string): Promise<RemoteBlock[]> {
+  const blocks = await listAll<NotionBlock>((cursor) =>
+    api('get', `blocks/${id}/children?${new URLSearchParams({ page_size: '100', ...cursor })}`),
+  );
+  return blocks.map((block) => ({ id: String(block.id), hasChildren: Boolean(block.has_children), block }));
 }
 
 /** A listing shows one level. This reads the levels below it too, a request for each block that has any. */
@@ -89,7 +97,10 @@ export async function append(api: Api, id: string, children: NotionBlock[], afte
   return results[children.length - 1]?.id ?? '';
 }
 
-export function titleOf(page: RemotePage): string {
-  const runs = Object.values(page.properties).find(({ type }) => type === 'title')?.title ?? [];
+export function plainText(runs: PlainRun[] = []): string {
   return runs.map((run) => run.plain_text).join('');
+}
+
+export function titleOf(page: RemotePage): string {
+  return plainText(Object.values(page.properties).find(({ type }) => type === 'title')?.title);
 }

@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { digestOf } from '../../archive/store.ts';
 import { block, contentOf, type NotionBlock, richText } from '../../export/notion.ts';
 import { parseJson } from '../../formats/json-lines.ts';
-import { type Marker, markerOpening } from '../service.ts';
+import { type Marker, markerFields, markerOpening } from '../marker.ts';
+import type { Page } from '../service.ts';
 
 /** One top-level block, by two digests: of what a listing of the page shows, and of all that the block holds. */
 export interface Entry {
@@ -19,21 +20,27 @@ export interface Entry {
 export interface Ledger extends Marker {
   /** Digests of the titles that we may have given it. */
   titles: string[];
+  /** A digest of each fact as we last gave it, by its column's name. */
+  columns: Record<string, string>;
   entries: Entry[];
 }
 
 const schema = z.object({
   version: z.literal(1),
-  key: z.string(),
-  turns: z.number(),
-  pages: z.int().check(z.maximum(10_000)),
+  ...markerFields,
   titles: z.array(z.string()),
+  columns: z.record(z.string(), z.string()),
   blocks: z.string(),
 });
 
-export function ledgerContent({ key, turns, pages, titles, entries }: Ledger) {
+export function ledgerOf(page: Page<NotionBlock>, entries: Entry[]): Ledger {
+  const columns = Object.entries(page.facts).map(([name, value]) => [name, digestOf(value ?? '').slice(0, 6)]);
+  return { ...page, titles: [titleDigest(page.title)], columns: Object.fromEntries(columns), entries };
+}
+
+export function ledgerContent({ key, turns, pages, selection, titles, columns, entries }: Ledger) {
   const blocks = entries.map(({ line, whole, pending }) => `${line}.${whole}${pending ? '.?' : ''}`).join(' ');
-  const text = JSON.stringify({ version: 1, key, turns, pages, titles, blocks });
+  const text = JSON.stringify({ version: 1, key, turns, pages, selection, titles, columns, blocks });
   return { rich_text: richText([{ text }]), language: 'json' };
 }
 

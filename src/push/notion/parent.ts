@@ -2,8 +2,9 @@ import { richText } from '../../export/notion.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
 import { clipped, oneLine } from '../../model/text.ts';
 import { isRefusal } from '../errors.ts';
-import type { Identity, Page } from '../service.ts';
-import type { Api, Listing, RemotePage } from './api.ts';
+import { idsByKey, keyIn } from '../keys.ts';
+import type { Facts } from '../service.ts';
+import { type Api, listAll, plainText, type RemotePage, titleOf } from './api.ts';
 
 /** A database's data source. Its properties are its columns. */
 export type Table = Pick<RemotePage, 'id' | 'properties'>;
@@ -44,7 +45,7 @@ export async function tableAt(api: Api, id: string): Promise<Table | undefined> 
   return source;
 }
 
-const keyColumn = 'Threadpress';
+export const keyColumn = 'Threadpress';
 
 /** A database's title column may have any name. */
 function titleColumn(properties: Table['properties']): string {
@@ -55,14 +56,20 @@ export function titleProperty(properties: Table['properties'], title: string): R
   return { [titleColumn(properties)]: { title: richText([{ text: title }]) } };
 }
 
-export async function findRow(api: Api, table: Table, { key }: Identity): Promise<RemotePage | undefined> {
-  const byTitle = { property: titleColumn(table.properties), title: { contains: `[${key}]` } };
+/** The ids of one session's rows, by key. */
+export async function findRows(api: Api, table: Table, stem: string): Promise<Map<string, string>> {
+  const byTitle = { property: titleColumn(table.properties), title: { contains: `[${stem}` } };
   const byKey =
-    table.properties[keyColumn]?.type === 'rich_text' ? [{ property: keyColumn, rich_text: { equals: key } }] : [];
+    table.properties[keyColumn]?.type === 'rich_text' ? [{ property: keyColumn, rich_text: { contains: stem } }] : [];
 
   const filter = { or: [byTitle, ...byKey] };
   const sorts = [{ timestamp: 'created_time', direction: 'ascending' }];
-  return (await api<Listing<RemotePage>>('post', `data_sources/${table.id}/query`, { filter, sorts })).results[0];
+  const rows = await listAll<RemotePage>((cursor) =>
+    api('post', `data_sources/${table.id}/query`, { filter, sorts, ...cursor }),
+  );
+
+  const keysOf = (row: RemotePage) => [keyIn(titleOf(row)), plainText(row.properties[keyColumn]?.rich_text)];
+  return idsByKey(rows.flatMap((row) => keysOf(row).map((key) => ({ id: row.id, key }))));
 }
 
 // A select's options may hold no comma.
@@ -77,8 +84,8 @@ const spellings = new Map<string, (value: string) => unknown>([
 ]);
 
 /** Values for those of our columns that the table has. */
-export function rowProperties({ properties }: Table, { key, facts }: Page<unknown>): Record<string, unknown> {
-  const values = Object.entries({ ...facts, [keyColumn]: key }).flatMap(([name, value]) => {
+export function rowProperties({ properties }: Table, facts: Facts): Record<string, unknown> {
+  const values = Object.entries(facts).flatMap(([name, value]) => {
     const type = properties[name]?.type ?? '';
     const spelled = value && oneLine(value) && spellings.get(type)?.(oneLine(value));
     return spelled ? [[name, { [type]: spelled }]] : [];

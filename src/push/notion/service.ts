@@ -1,10 +1,11 @@
 import { batchesOf, contentOf, countBlocks, type NotionBlock, toBlocks } from '../../export/notion.ts';
 import { jsonBytes } from '../../export/pack.ts';
 import { undefinedIfMissing } from '../errors.ts';
-import { type Connection, type Identity, keyIn, type Page, type Service } from '../service.ts';
+import { idsByKey, keyIn, stemOf } from '../keys.ts';
+import type { Connection, Page, Service } from '../service.ts';
 import { append, childrenOf, connect, type RemotePage } from './api.ts';
-import { entryOf, type Ledger, ledgerContent, markerBlock, titleDigest } from './ledger.ts';
-import { findRow, idIn, rowProperties, tableAt, titleProperty } from './parent.ts';
+import { entryOf, ledgerContent, ledgerOf, markerBlock } from './ledger.ts';
+import { findRows, idIn, keyColumn, rowProperties, tableAt, titleProperty } from './parent.ts';
 import { inspect } from './update.ts';
 
 export async function openNotion(
@@ -16,26 +17,25 @@ export async function openNotion(
   const table = await tableAt(api, rootId);
 
   // Search lags and misses pages, so a parent's children are listed, once for all sessions.
-  const listings = new Map<string, Map<string | undefined, string>>();
+  const listings = new Map<string, Map<string, string>>();
 
-  async function childId(parentId: string, key: string): Promise<string | undefined> {
-    if (!listings.has(parentId)) {
-      const pages = (await childrenOf(api, parentId)).filter(({ block }) => block.type === 'child_page');
-      listings.set(
-        parentId,
-        new Map(pages.toReversed().map(({ id, block }) => [keyIn(contentOf(block).title ?? ''), id])),
-      );
-    }
-    return listings.get(parentId)?.get(key);
+  async function childPages(parentId: string): Promise<Map<string, string>> {
+    const pages = (await childrenOf(api, parentId)).filter(({ block }) => block.type === 'child_page');
+    return idsByKey(pages.map(({ id, block }) => ({ id, key: keyIn(contentOf(block).title ?? '') })));
+  }
+
+  /** Page ids by key, where a session's first parts are or else below the given page. */
+  async function listed(stem: string, parentId?: string): Promise<Map<string, string>> {
+    const place = parentId ?? (table ? stem : rootId);
+    const ids = listings.get(place) ?? (await (table && !parentId ? findRows(api, table, stem) : childPages(place)));
+
+    listings.set(place, ids);
+    return ids;
   }
 
   async function livePage(id: string | undefined): Promise<RemotePage | undefined> {
     const page = id ? await api<RemotePage>('get', `pages/${id}`).catch(undefinedIfMissing) : undefined;
     return page?.in_trash ? undefined : page;
-  }
-
-  async function lookUp(page: Identity, parentId = rootId): Promise<RemotePage | undefined> {
-    return table && page.part === 1 ? findRow(api, table, page) : livePage(await childId(parentId, page.key));
   }
 
   return {
@@ -46,12 +46,14 @@ export async function openNotion(
       [countBlocks, 2000],
       [jsonBytes, 3_000_000],
     ],
+    keys: async (stem) => [...(await listed(stem)).keys()],
     forget: () => listings.clear(),
 
     async find(page, savedId, parentId) {
       if (page.part > 1 && !parentId) return undefined;
 
-      const remote = (await livePage(savedId)) ?? (await lookUp(page, parentId));
+      const remote =
+        (await livePage(savedId)) ?? (await livePage((await listed(stemOf(page.key), parentId)).get(page.key)));
       return remote && inspect(api, remote, page.key, force);
     },
 
@@ -66,7 +68,10 @@ export async function openNotion(
 
       const { id, url } = await api<RemotePage>('post', 'pages', {
         parent: row ? { data_source_id: row.id } : { page_id: parentId ?? rootId },
-        properties: { ...(row && rowProperties(row, page)), ...titleProperty(row?.properties ?? {}, page.title) },
+        properties: {
+          ...(row && rowProperties(row, { ...page.facts, [keyColumn]: page.key })),
+          ...titleProperty(row?.properties ?? {}, page.title),
+        },
         children: first,
       });
       created(id);
@@ -85,7 +90,7 @@ export async function openNotion(
 
 /** The request that creates a page carries its marker, so no page of ours is ever without one. */
 function planCreation(page: Page<NotionBlock>) {
-  const ledger: Ledger = { ...page, titles: [titleDigest(page.title)], entries: page.units.map(entryOf) };
+  const ledger = ledgerOf(page, page.units.map(entryOf));
   const unfinished = { ...ledger, entries: ledger.entries.map((entry) => ({ ...entry, pending: true })) };
 
   const [first = [], ...later] = batchesOf([markerBlock(unfinished), ...page.units]);

@@ -9,6 +9,7 @@ import {
   isMarker,
   type Ledger,
   ledgerContent,
+  ledgerOf,
   lineDigest,
   markerBlock,
   presentEntries,
@@ -16,7 +17,7 @@ import {
   titleDigest,
   wholeDigest,
 } from './ledger.ts';
-import { titleProperty } from './parent.ts';
+import { rowProperties, titleProperty } from './parent.ts';
 
 type Present = Entry & { remote: RemoteBlock };
 type Wanted = Entry & { block: NotionBlock };
@@ -77,7 +78,7 @@ export async function inspect(
 
   async function planUpdate(page: Page<NotionBlock>): Promise<Change | undefined> {
     const wanted = page.units.map((block) => ({ ...entryOf(block), block }));
-    const final: Ledger = { ...page, titles: [titleDigest(page.title)], entries: wanted };
+    const final = ledgerOf(page, wanted);
     const isRecorded = ledger && JSON.stringify(ledgerContent(ledger)) === JSON.stringify(ledgerContent(final));
     if (isRecorded && !force) return undefined;
 
@@ -86,12 +87,21 @@ export async function inspect(
     const batches = runs.flatMap((run) => (run.fate === 'add' ? run.batches : []));
     const isRenamed = !final.titles.includes(title);
 
+    // Only a fact that has changed is written again, so that what a person put in another column stays.
+    const changed = Object.entries(page.facts).filter(([name]) => ledger?.columns[name] !== final.columns[name]);
+    const properties = {
+      ...rowProperties(remote, Object.fromEntries(changed)),
+      ...(isRenamed && titleProperty(remote.properties, page.title)),
+    };
+    const hasProperties = Object.keys(properties).length > 0;
+
     if (isRecorded && !isRenamed && runs.every((run) => run.fate === 'keep')) return undefined;
     if (!force) await checkUnedited(doomed);
 
     const during = (fate: Run['fate']): Ledger => ({
       ...final,
       titles: [title, ...final.titles],
+      columns: ledger?.columns ?? {},
       entries: runs.flatMap((run) => run.entries.map((entry) => ({ ...entry, pending: run.fate === fate }))),
     });
 
@@ -101,7 +111,7 @@ export async function inspect(
       const note = (state: Ledger) => api('patch', `blocks/${recordId}`, { code: ledgerContent(state) });
 
       if (ledger) await note(during('add'));
-      if (isRenamed) await api('patch', `pages/${id}`, { properties: titleProperty(remote.properties, page.title) });
+      if (hasProperties) await api('patch', `pages/${id}`, { properties });
 
       let last = markerId;
       for (const run of runs) {
@@ -114,7 +124,10 @@ export async function inspect(
       await note(final);
     }
 
-    return { run: write, requests: 2 + Number(isRenamed) + batches.length + Math.sign(doomed.length) + doomed.length };
+    return {
+      run: write,
+      requests: 2 + Number(hasProperties) + batches.length + Math.sign(doomed.length) + doomed.length,
+    };
   }
 
   async function planRemoval(): Promise<Change> {

@@ -116,7 +116,6 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
 
   const trash = (_, id) => void (get(id).status = 'trashed');
   const read = ({ query }, id) => shown(get(id), query);
-  const children = (request, id) => find(request, (page) => page.parentId === id);
 
   const labels = {
     'POST /rest/api/content/:id/label': ({ body }, id) => {
@@ -129,7 +128,6 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     'GET /api/v2/spaces': (request) => listing(request.query.get('keys') === space.key ? [space] : [], request),
     'GET /api/v2/pages': (request) => find(request, () => request.query.get('space-id') === space.id),
     'GET /api/v2/pages/:id': read,
-    'GET /api/v2/pages/:id/children': children,
     'DELETE /api/v2/pages/:id': trash,
 
     'POST /api/v2/pages': ({ body }) => {
@@ -162,7 +160,6 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     'GET /rest/api/space/:key': (_, key) => (key === space.key ? space : fail(missing('space'))),
     'GET /rest/api/content': (request) => find(request, () => request.query.get('spaceKey') === space.key),
     'GET /rest/api/content/:id': read,
-    'GET /rest/api/content/:id/child/page': children,
     'DELETE /rest/api/content/:id': trash,
 
     'POST /rest/api/content': ({ body }) => {
@@ -211,6 +208,8 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     text: readStorage(page.body.replace(/\n<p><sub>.*?<\/sub><\/p>/, ''), edition).text,
     edit: (text) => byHand(page, { body: `${page.body}<p>${text}</p>` }),
     rename: (title) => byHand(page, { title }),
+    moveToTop: () => (page.parentId = undefined),
+    restrict: () => (page.hiddenFor = Infinity),
     trash: () => (page.status = 'trashed'),
     archive: () => (page.status = 'archived'),
   });

@@ -93,7 +93,12 @@ export async function startNotion({ clock = Date, blockLimit = Infinity, columns
   function shownPage(node) {
     const properties = Object.entries(node.content.properties).map(([name, value]) => [
       name,
-      { type: Object.keys(value)[0], ...value, ...(value.title && { title: stored(value.title) }) },
+      {
+        type: Object.keys(value)[0],
+        ...value,
+        ...(value.title && { title: stored(value.title) }),
+        ...(value.rich_text && { rich_text: stored(value.rich_text) }),
+      },
     ]);
     const url = `https://notion.example/${node.id}`;
     return { object: 'page', id: node.id, url, in_trash: isTrashed(node), properties: Object.fromEntries(properties) };

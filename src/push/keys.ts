@@ -1,0 +1,27 @@
+import { digestOf } from '../archive/store.ts';
+import { spellRanges, type TurnRange } from '../export/selection.ts';
+
+/** The keys of all a session's pages start alike, which is how a push finds those that it was not asked for. */
+export function keyOf(id: string, turns?: TurnRange[], part = 1): string {
+  const chosen = turns ? `-t${digestOf(spellRanges(turns)).slice(0, 8)}` : '';
+  return `tp-${digestOf(id).slice(0, 12)}${chosen}${part === 1 ? '' : `-${part}`}`;
+}
+
+/** The key of the whole session's first page. */
+export function stemOf(key: string): string {
+  return key.split('-', 2).join('-');
+}
+
+export function isFirstPart(key: string): boolean {
+  return /^tp-[\da-f]+(-t[\da-f]+)?$/.test(key);
+}
+
+/** The last in a title, since a person may have written after it. */
+export function keyIn(title: string): string | undefined {
+  return [...title.matchAll(/\[(tp-[\da-ft-]{1,40})\]/g)].at(-1)?.[1];
+}
+
+/** Page ids by key. Of two pages with one key, the first counts. */
+export function idsByKey(pages: { id: string; key: string | undefined }[]): Map<string, string> {
+  return new Map(pages.toReversed().flatMap(({ id, key }) => (key ? [[key, id]] : [])));
+}
