@@ -68,7 +68,11 @@ async function checkPush(kind, session) {
     const ending = textOfPieces(closing).trim();
     const bodies = wiki.pages().map(({ text }) => text.slice(0, text.lastIndexOf(ending)));
     const read = bodies.map((body) => body.replace(/This session goes on in \d+ child pages?\.\s*$/, ''));
-    checkText(read.join('\n'), textOfPieces([...head, ...turns.flat()]), kind === 'notionPage' ? notionLetters({ turns }) : letters);
+    checkText(
+      read.join('\n'),
+      textOfPieces([...head, ...turns.flat()]),
+      kind === 'notionPage' ? notionLetters({ turns }) : letters,
+    );
 
     const writes = wiki.writes().length;
     await wiki.push(session);
