@@ -26,6 +26,9 @@ function notionLetters({ turns }) {
     headers.reduce((rest, header) => rest.replaceAll(header, ''), letters(text.replace(/^(↳ )*(\d+\. )+/gm, '')));
 }
 
+/** Markdown quotes what a fold holds, and a rule in a quote is written as dashes. */
+const markdownLetters = (text) => letters(text.replaceAll('———', ''));
+
 function checkText(read, sent, comparable = letters) {
   const [actual, expected] = [comparable(read), comparable(sent)];
   if (actual === expected) return;
@@ -38,7 +41,7 @@ function checkText(read, sent, comparable = letters) {
 
 /** What to ask of each format's file. */
 const fileChecks = {
-  md: (text, outline) => checkText(readMarkdown(text).text, outline.title + textOfOutline(outline)),
+  md: (text, outline) => checkText(readMarkdown(text).text, outline.title + textOfOutline(outline), markdownLetters),
   html: (text) => assert.match(text, /^<!doctype html>/i),
   json: (text, _, session) => assert.equal(JSON.parse(text).turns.length, session.turns.length),
   confluence: (text, outline) => checkText(readStorage(text).text, outline.title + textOfOutline(outline)),
