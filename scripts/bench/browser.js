@@ -33,6 +33,8 @@ export async function withBrowser(out, use) {
     for (let round = 0; round < 2; round++) {
       const context = await browser.newContext();
       const page = await context.newPage();
+      // A new profile starts processes of its own, which would compete with the page for the cores.
+      await page.waitForTimeout(1000);
       sent = 0;
       await page.goto(`http://127.0.0.1:${server.address().port}/${path}`, { timeout: 300_000 });
       result = { ...(await act(page)), kilobytes: sent / 1000 };
