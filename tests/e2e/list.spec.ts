@@ -188,7 +188,7 @@ test('the theme switch holds across pages, and is set before the body is parsed'
   await page.goto(`${site.url}s/late/`);
 
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
-  await expect(page.locator('head script[src*=theme]:not([type], [async], [defer])')).toHaveCount(1);
+  expect(await page.locator('head script:not([src], [type])').textContent()).toContain('dataset.theme');
 
   for (const next of ['light', 'light dark']) {
     await page.getByRole('button', { name: 'Switch theme' }).click();
