@@ -29,11 +29,17 @@ export async function updateSearchIndex(job: SearchIndexJob): Promise<StoredFile
     const { kept, batches } = planShards(documents, old, (copy, document) => onlyGrew(copy, document, folder), sizes);
     const digests = new Map(documents.map(({ card, digest }) => [card.id, digest]));
 
-    return [...kept, ...(await buildShards(batches, folder, report))].map((shard, number) => ({
-      name: `${group} ${number}`,
-      shard,
-      hidden: shard.meta.copies.filter(({ id, digest }) => digests.get(id) !== digest).map(({ id }) => id),
-    }));
+    // In an order of their own, so that the next build finds nothing to change.
+    const nameOf = ({ meta }: Shard) => meta.volumes[0]?.folder ?? '';
+    const all = [...kept, ...(await buildShards(batches, folder, report))];
+
+    return all
+      .sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+      .map((shard, number) => ({
+        name: `${group} ${number}`,
+        shard,
+        hidden: shard.meta.copies.filter(({ id, digest }) => digests.get(id) !== digest).map(({ id }) => id),
+      }));
   }
 
   const sessions = archive.summaries().map((summary) => sessionDocument(archive, summary));

@@ -35,6 +35,14 @@ async function rebuilt(current, before = sessions) {
 }
 
 describe('a rebuild', () => {
+  test('right after one that added a session gives the same files in the same order', async () => {
+    const current = [...sessions, numbered(31)];
+    const first = await rebuilt(current);
+    const second = await indexOf(current, { folder: first.folder, sizes });
+
+    expect([...second.files]).toEqual([...first.files]);
+  });
+
   test('with no change indexes nothing and gives the same files', async () => {
     const first = await indexOf(sessions, { sizes });
     const second = await indexOf(sessions, { folder: first.folder, sizes });
