@@ -7,9 +7,10 @@ import { chromium } from '@playwright/test';
 import { contentTypeOf } from '../../tests/support/plain-server.ts';
 import { chromiumPath } from '../chromium.js';
 
-/** Serves a site as a host would, with text compressed, and calls `use` with a way to open pages in fresh profiles. */
-export async function withBrowser(out, use) {
+/** Serves sites as a host would, with text compressed, and calls `use` with a way to open pages in fresh profiles. */
+export async function withBrowser(use) {
   const bodies = new Map();
+  let out;
   let sent = 0;
 
   const server = createServer((request, response) => {
@@ -28,7 +29,8 @@ export async function withBrowser(out, use) {
   const browser = await chromium.launch({ executablePath: chromiumPath() });
 
   /** The first visit only fills the server's own cache. */
-  async function visit(path, act) {
+  async function visit(site, path, act) {
+    out = site.out;
     let result;
     for (let round = 0; round < 2; round++) {
       const context = await browser.newContext();
@@ -74,25 +76,21 @@ export async function timePasting(page, { field, text, selector, count }) {
     );
 }
 
-/** Adds a sample for each query. The bytes include the search page itself. */
-export async function measureSearch(visit, queries, add) {
-  for (const text of queries) {
-    const { milliseconds, kilobytes } = await visit('search/', async (page) => ({
-      milliseconds: await timePasting(page, {
-        field: 'main input[type=search]',
-        text,
-        selector: 'a[data-search-result]',
-        count: 10,
-      }),
-    }));
-    add('Search: query to ten hits (ms)', milliseconds);
-    add('Search: transferred (KB)', kilobytes);
-  }
+/** Until ten hits are shown. The bytes include the search page itself. */
+export function measureSearch(visit, site, text) {
+  return visit(site, 'search/', async (page) => ({
+    milliseconds: await timePasting(page, {
+      field: 'main input[type=search]',
+      text,
+      selector: 'a[data-search-result]',
+      count: 10,
+    }),
+  }));
 }
 
 /** From navigation to the first frame after the load event. */
-export function measurePage(visit, path) {
-  return visit(path, (page) =>
+export function measurePage(visit, site, path) {
+  return visit(site, path, (page) =>
     page.evaluate(async () => {
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       const milliseconds = performance.now();

@@ -53,22 +53,30 @@ export async function race(sites, sample, runs) {
     });
   }
 
-  for (const site of sites) {
-    const add = (row, value) => table.add(row, site.name, value);
-    const { files, megabytes } = sizeOf(site.out);
-    add('Output (MB)', megabytes);
-    add('Output (files)', files);
-
-    await withBrowser(site.out, async (visit) => {
-      await measureSearch(visit, queries, add);
-
-      for (let run = 0; run < runs; run++) {
-        const { milliseconds, nodes } = await measurePage(visit, `s/${copies[0].id}/`);
-        add('Largest page: load (ms)', milliseconds);
-        add('Largest page: DOM nodes', nodes);
-      }
-    });
+  for (const { name, out } of sites) {
+    const { files, megabytes } = sizeOf(out);
+    table.add('Output (MB)', name, megabytes);
+    table.add('Output (files)', name, files);
   }
+
+  // The sites take turns at each step, so that a slow spell of the machine falls on both.
+  await withBrowser(async (visit) => {
+    for (let run = 0; run < runs; run++) {
+      for (const query of queries) {
+        for (const site of sites) {
+          const { milliseconds, kilobytes } = await measureSearch(visit, site, query);
+          table.add('Search: query to ten hits (ms)', site.name, milliseconds);
+          table.add('Search: transferred (KB)', site.name, kilobytes);
+        }
+      }
+
+      for (const site of sites) {
+        const { milliseconds, nodes } = await measurePage(visit, site, `s/${copies[0].id}/`);
+        table.add('Largest page: load (ms)', site.name, milliseconds);
+        table.add('Largest page: DOM nodes', site.name, nodes);
+      }
+    }
+  });
 
   table.print();
 }

@@ -32,11 +32,11 @@ export async function extremes({ scratch, sources, runs }) {
     add(`${site.name}: peak memory (MB)`, megabytes);
     add(`${site.name}: files`, sizeOf(site.out).files);
 
-    await withBrowser(site.out, (visit) =>
+    await withBrowser((visit) =>
       inBrowser(async (row, path, act) => {
         const { milliseconds } = await (act
-          ? visit(path, async (page) => ({ milliseconds: await act(page) }))
-          : measurePage(visit, path));
+          ? visit(site, path, async (page) => ({ milliseconds: await act(page) }))
+          : measurePage(visit, site, path));
         add(`${site.name}: ${row} (ms)`, milliseconds);
       }),
     );
