@@ -8,7 +8,7 @@ const bytesWorthAPack = 6000;
 const mostTokens = 6;
 
 /** Fetched while Pagefind is still looking, since most queries turn out to need them. */
-const bytesAhead = 60_000;
+const bytesAhead = 90_000;
 
 /** The packs with a line on which the terms may all stand. It asks for the cheapest tokens first, while that pays. */
 export async function sift(volume: Volume, candidates: Promise<Pack[]>, terms: Term[]): Promise<Pack[]> {
