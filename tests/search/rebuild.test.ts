@@ -67,6 +67,23 @@ describe('a rebuild', () => {
     expect(await site.find('fresh')).toEqual(['added#t1']);
   });
 
+  test('finds a session that was added to a far larger index, without looking its words up in Pagefind', async () => {
+    const log = (day) => Array.from({ length: 2000 }, (_, line) => `step ${line} of job ${day} is done`).join('\n');
+    const large = sessions.map((_, day) => numbered(day + 1, [['run', output(log(day))]]));
+    const { folder } = await indexOf(large);
+    const site = await indexOf([...large, session('added', 15, [['fresh and common']], { project: 'kiln' })], {
+      folder,
+    });
+
+    expect(await site.find('fresh')).toEqual(['added#t1']);
+    expect(await site.find('fresh', { project: ['kiln'] })).toEqual(['added#t1']);
+    expect(await site.find('fresh', { project: ['shop'] })).toEqual([]);
+    expect(
+      site.volumes.filter(({ folder }) => site.fetched.some((path) => path.startsWith(`${folder}index/`))),
+    ).toHaveLength(1);
+    expect(site.volumes).toHaveLength(2);
+  });
+
   test.each([
     ['an edited line', numbered(3, [['the zanzibar code']]), sessions],
     ['a changed title', numbered(3, [], { title: 'zanzibar' }), sessions],

@@ -12,6 +12,9 @@ export interface Index {
   candidates(terms: Term[], filters: Filters): Promise<Pack[]>;
 }
 
+/** A word costs as much to look up in any volume, so one this small beside the largest is left to its sieve. */
+const leastShare = 1 / 10;
+
 export async function openIndex(site: SiteFiles): Promise<Index> {
   const manifest: Manifest = await (await site.fetch(manifestPath)).json();
   if (manifest.runtime === null) return { candidates: async () => [] };
@@ -21,10 +24,15 @@ export async function openIndex(site: SiteFiles): Promise<Index> {
     manifest.volumes.map((entry) => Promise.all([openVolume(site, entry), pagefind.then((open) => open(entry))])),
   );
 
+  const mostPacks = Math.max(...volumes.map(([{ packs }]) => packs.length));
+
   return {
     async candidates(terms, filters) {
       const found = await Promise.all(
-        volumes.map(([volume, lookup]) => sift(volume, narrow(volume, lookup, terms, filters), terms)),
+        volumes.map(([volume, lookup]) => {
+          const isSmall = volume.packs.length < mostPacks * leastShare;
+          return sift(volume, narrow(volume, lookup, isSmall ? [] : terms, filters), terms);
+        }),
       );
       return found.flat().sort((a, b) => newestFirst(a.first, b.first));
     },
