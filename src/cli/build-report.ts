@@ -6,12 +6,12 @@ import { isInside, realPath } from '../archive/paths.ts';
 import type { BuildResult } from '../build/build.ts';
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
+import { counted } from '../render/words.ts';
 import { printProblems, printSkipped, safeLine, shortPath, tell } from './terminal.ts';
 
 const shownSkips = 12;
 const shownPlaces = 3;
 
-const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 const placeOf = ({ id, anchor }: ArchiveReport['findings'][number]) => `${id}${anchor ? `#${anchor}` : ''}`;
 
 /** Says what was not read and what was removed. Where that is long, the whole of it goes to a file in the cache. */

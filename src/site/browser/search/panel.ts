@@ -1,5 +1,4 @@
 import type { Filters } from '../../../model/filters.ts';
-import { formatTime } from '../../../model/times.ts';
 import { matchRanges, parseQuery } from '../../../search/match.ts';
 import { tokensWanted } from '../../../search/tokens.ts';
 import { part } from '../elements.ts';
@@ -108,13 +107,12 @@ export function startPanel(root: HTMLElement, host: Host): () => void {
   return () => void search();
 }
 
-/** Unicode patterns and date formats are slow on first use, which may as well be while the reader types. */
+/** Unicode patterns are slow on first use, which may as well be while the reader types. */
 function warmUp(): void {
   for (const text of ['a B', 'é 字', 'a B', 'é 字']) {
     matchRanges(text, text);
     parseQuery(text).forEach(tokensWanted);
   }
-  formatTime(new Date().toISOString(), 'date');
 }
 
 /** The arrows move real focus through the hits, and typing on a hit goes back to the field. */
