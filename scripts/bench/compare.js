@@ -5,6 +5,8 @@ import { addSession, chooseQueries, grow, largestCopies } from './corpus.js';
 import { createTable, sizeOf } from './measure.js';
 import { createThreadpress } from './threadpress.js';
 
+const loadsPerRun = 5;
+
 /** Threadpress against the baseline, in turn. */
 export function compare({ scratch, sources, runs }) {
   const baseline = createBaseline(join(scratch, 'baseline'));
@@ -70,10 +72,12 @@ export async function race(sites, sample, runs) {
         }
       }
 
-      for (const site of sites) {
-        const { milliseconds, nodes } = await measurePage(visit, site, `s/${copies[0].id}/`);
-        table.add('Largest page: load (ms)', site.name, milliseconds);
-        table.add('Largest page: DOM nodes', site.name, nodes);
+      for (let load = 0; load < loadsPerRun; load++) {
+        for (const site of sites) {
+          const { milliseconds, nodes } = await measurePage(visit, site, `s/${copies[0].id}/`);
+          table.add('Largest page: load (ms)', site.name, milliseconds);
+          table.add('Largest page: DOM nodes', site.name, nodes);
+        }
       }
     }
   });
