@@ -8,11 +8,11 @@ const moments = fc.date({ min: new Date('2000-01-01'), max: new Date('2100-01-01
 
 test.each(['UTC', 'America/Los_Angeles', 'Asia/Kathmandu', 'Australia/Lord_Howe', 'Pacific/Kiritimati'])(
   'a time reads as on a clock in %s',
-  (timeZone) => {
+  async (timeZone) => {
     vi.stubEnv('TZ', timeZone);
     const clock = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone });
 
-    fc.assert(
+    await fc.assert(
       fc.property(moments, (moment) => {
         expect(formatTime(moment.toISOString(), 'datetime')).toBe(clock.format(moment).replace('Sept', 'Sep'));
       }),
