@@ -73,6 +73,25 @@ test("the model's family decides whether the summary leads with the work or the 
   expect(await labels('claude-opus-4-7')).toEqual(['Outcome', 'Changed', 'Last ran']);
 });
 
+test.each([
+  [
+    ['src/a.ts', 'lib/b.ts'],
+    ['a.ts', 'b.ts'],
+  ],
+  [
+    ['src/cart/index.ts', 'src/user/index.ts', 'index.ts'],
+    ['cart/index.ts', 'user/index.ts', 'index.ts'],
+  ],
+  [
+    ['web/src/app/main.ts', 'api/src/app/main.ts'],
+    ['web/…/main.ts', 'api/…/main.ts'],
+  ],
+])('the summary tells the changed files %j apart', async (paths, names) => {
+  const { pages } = await render([['Fix it', ...paths.map((path) => edit(path, '+a'))]]);
+
+  expect(pages[0].glance.match(/(?<=<code>)[^<]+/g)).toEqual(names);
+});
+
 test('the outcome is the last reply, however short', async () => {
   const earlier = reply('I migrated the table to the new schema and all 240 tests pass, so this is ready to deploy.');
   const { pages } = await render([

@@ -32,10 +32,23 @@ function askedRow(session: Session, link: Link): Row {
   return ['Asked', isBuried && words && link(turnAnchor(turn), words)];
 }
 
+/** A file's name, after the nearest folder that tells it from the others of that name. */
+function shortName(path: string, among: string[]): string {
+  const upwards = (path: string) => path.split(/[\\/]/).filter(Boolean).reverse();
+  const own = upwards(path);
+  const depth = Math.max(...among.map(upwards).map((other) => own.findIndex((part, at) => part !== other[at])));
+
+  const parts = [depth > 0 && own[depth], depth > 1 && '…', own[0] ?? path];
+  return parts.flatMap((part) => (part ? clipped(part, 60) : [])).join('/');
+}
+
 function changedRow(session: Session, link: Link): Row {
   const files = changedFiles(session).sort((a, b) => b.added + b.removed - a.added - a.removed);
-  const items = files.slice(0, shown.files).map((file) => {
-    const name = h('code', {}, clipped(file.path.split(/[\\/]/).at(-1) || file.path, 60));
+  const most = files.slice(0, shown.files);
+  const paths = most.map(({ path }) => path);
+
+  const items = most.map((file) => {
+    const name = h('code', {}, shortName(file.path, paths));
     return h('li', { title: file.path }, link(file.anchors[0] ?? '', name), ' ', renderLineCounts(file));
   });
 
