@@ -3,10 +3,15 @@ export type TimeStyle = 'time' | 'date' | 'datetime';
 /** Marks a time that a page's script may move into the reader's zone. */
 export const utcSuffix = ' UTC';
 
+/** The date whose UTC fields are what the reader's clock shows at this time. */
+export function onLocalClock(iso: string): Date {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+}
+
 /** With no `timeZone`, in the reader's own. Intl would add its start-up to every page's load. */
 export function formatTime(iso: string, style: TimeStyle, timeZone?: 'UTC'): string {
-  const moment = new Date(iso);
-  const onClock = new Date(moment.getTime() - (timeZone ? 0 : moment.getTimezoneOffset() * 60_000));
+  const onClock = timeZone ? new Date(iso) : onLocalClock(iso);
   const [, day, month, year, clock = ''] = onClock.toUTCString().split(' ');
 
   const date = `${Number(day)} ${month} ${year}`;

@@ -1,5 +1,5 @@
 import type { Filters } from '../../model/filters.ts';
-import { formatTime } from '../../model/times.ts';
+import { formatTime, onLocalClock } from '../../model/times.ts';
 
 // The list shows days in the reader's zone, so a range is made of those days.
 
@@ -13,8 +13,7 @@ export function startOfDay(day: string | undefined, days = 0): string {
 
 /** As a date field writes it. */
 function dayOf(iso: string): string {
-  const time = new Date(iso);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return onLocalClock(iso).toISOString().slice(0, 10);
 }
 
 const justBefore = (iso: string) => new Date(Date.parse(iso) - 1).toISOString();
