@@ -76,16 +76,14 @@ export async function timePasting(page, { field, text, selector, count }) {
     );
 }
 
-/** Until ten hits are shown. The bytes include the search page itself. */
+/** On the search page, until ten hits are shown. */
+export function timeSearch(page, text) {
+  return timePasting(page, { field: 'main input[type=search]', text, selector: 'a[data-search-result]', count: 10 });
+}
+
+/** The bytes include the search page itself. */
 export function measureSearch(visit, site, text) {
-  return visit(site, 'search/', async (page) => ({
-    milliseconds: await timePasting(page, {
-      field: 'main input[type=search]',
-      text,
-      selector: 'a[data-search-result]',
-      count: 10,
-    }),
-  }));
+  return visit(site, 'search/', async (page) => ({ milliseconds: await timeSearch(page, text) }));
 }
 
 /** From navigation to the first frame after the load event. */

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { measurePage, timePasting, withBrowser } from './browser.js';
+import { measurePage, timePasting, timeSearch, withBrowser } from './browser.js';
 import { grow, largestCopies } from './corpus.js';
 import { generateCsm, generateSpecStory } from './generate.js';
 import { createTable, measure, sizeOf } from './measure.js';
@@ -57,14 +57,7 @@ export async function extremes({ scratch, sources, runs }) {
       await look('filter the list', '', (page) =>
         timePasting(page, { field: 'main input[type=search]', text: 'timeout', selector: '.rows > li', count: 10 }),
       );
-      await look('search', 'search/', (page) =>
-        timePasting(page, {
-          field: 'main input[type=search]',
-          text: 'timeout',
-          selector: 'a[data-search-result]',
-          count: 10,
-        }),
-      );
+      await look('search', 'search/', (page) => timeSearch(page, 'timeout'));
     },
   );
 
