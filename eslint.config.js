@@ -8,6 +8,7 @@ import typescript from 'typescript-eslint';
 const layers = [
   'model',
   'options',
+  'cache',
   'formats',
   'redact',
   'archive',
@@ -16,7 +17,6 @@ const layers = [
   'export',
   'push',
   'site',
-  'build',
   'cli',
 ];
 

@@ -9,7 +9,7 @@ const lib = join(root, 'lib');
 const stamp = join(lib, 'digest');
 
 /** What `entryPoint()` in src/options/installation.ts can name. */
-const entryPoint = /^src\/(cli\/main|build\/compile-site|\w+\/worker)\.ts$/;
+const entryPoint = /^src\/(cli\/main|site\/build\/compile-site|(\w+\/)+worker)\.ts$/;
 
 /** Packages with native parts, or that find their own files at run time. */
 const external = ['astro', '@astrojs/*', 'satteri', 'pagefind', 'tinypool', '@shikijs/langs', '@shikijs/themes'];
@@ -50,7 +50,7 @@ async function compile(digest) {
   rmSync(stamp, { force: true });
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: entries.map((name) => ({ in: `src/${name}.ts`, out: name.replace('/', '-') })),
+    entryPoints: entries.map((name) => ({ in: `src/${name}.ts`, out: name.replaceAll('/', '-') })),
     outdir: lib,
     bundle: true,
     splitting: true,

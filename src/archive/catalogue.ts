@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Summary } from '../model/summary.ts';
 import type { ArchiveReport } from './archive.ts';
-import { cachePath } from './cache-layout.ts';
-import { readSealed, writeSealed } from './sealed.ts';
-import type { StoredFile } from './store.ts';
+import { cachePath } from '../cache/layout.ts';
+import { readSealed, writeSealed } from '../cache/checksummed-file.ts';
+import type { StoredFile } from '../cache/store.ts';
 
 // The catalogue lists what the cache holds. It names source files only by position or digest, since their paths are
 // not redacted. Each of its lines is JSON and is parsed only when asked for, so that a command pays for what it uses.

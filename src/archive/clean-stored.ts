@@ -1,6 +1,6 @@
 import type { Session } from '../model/session.ts';
 import { safeId } from './ids.ts';
-import { readAgain } from './read-files.ts';
+import { readAgain } from './sources/read-files.ts';
 import { applyRules, type Rules } from './rules.ts';
 
 export type Cleaner = (stored: Session, sources: string[]) => Session;

@@ -1,7 +1,7 @@
 import type { ReadSession } from '../formats/format.ts';
 import { passagesOf } from '../model/passages.ts';
 import type { Options } from '../options/schema.ts';
-import { isInProjects } from './projects.ts';
+import { isInProjects } from './sources/projects.ts';
 
 export function isExcluded(
   { session, paths, parentId }: ReadSession,

@@ -1,5 +1,5 @@
 import { redactByBuiltInRules } from './rules.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../cache/store.ts';
 
 // `~` appears only in the ids that we make, which is why those cannot collide with an agent's own.
 const safeShape = /^[\w-][\w.-]{0,127}(?<!\.)(~[0-9a-f]{24})?$/;

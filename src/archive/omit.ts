@@ -32,8 +32,9 @@ export function omit(session: Session, keep: Options['publish']): Session {
     }
   }
 
-  const turns = session.turns.map((turn) => ({
+  const turns = session.turns.map(({ notice, ...turn }) => ({
     ...turn,
+    ...(notice && { notice: keep.toolOutput || notice.kind === 'compaction' ? notice : { ...notice, text: '' } }),
     prompt: turn.prompt?.images ? { ...turn.prompt, images: turn.prompt.images.map(image) } : turn.prompt,
     blocks: turn.blocks.map(block),
   }));

@@ -1,9 +1,9 @@
 import type { Options } from '../options/schema.ts';
 import type { Archive } from './archive.ts';
 import { archiveFolder, type Catalogue, readCatalogue } from './catalogue.ts';
-import { findInputs, type Inputs } from './inputs.ts';
+import { findInputs, type Inputs } from './sources/inputs.ts';
 import type { Progress } from './refresh.ts';
-import { isIntact } from './store.ts';
+import { isIntact } from '../cache/store.ts';
 import { viewOf } from './view.ts';
 
 /** Brings the cache up to date with the sources. Where nothing changed, no transcript is read and no reader loaded. */
@@ -18,6 +18,9 @@ export async function openArchive(options: Options, onProgress?: Progress): Prom
 }
 
 async function refresh(options: Options, inputs: Inputs, onProgress?: Progress): Promise<Catalogue> {
-  const [{ withCache }, { refreshCatalogue }] = await Promise.all([import('./cache.ts'), import('./refresh.ts')]);
+  const [{ withCache }, { refreshCatalogue }] = await Promise.all([
+    import('../cache/folder.ts'),
+    import('./refresh.ts'),
+  ]);
   return withCache(options.cache, () => refreshCatalogue(options, inputs, readCatalogue(options.cache), onProgress));
 }

@@ -1,16 +1,16 @@
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
-import { gitAuthors } from './authors.ts';
-import { dropSideCaches } from './cache.ts';
+import { gitAuthors } from './sources/authors.ts';
+import { dropSideCaches } from '../cache/folder.ts';
 import { archiveFolder, type Catalogue, type Claim, type Group, writeCatalogue } from './catalogue.ts';
-import { groupByKeys } from './grouping.ts';
+import { groupByKeys } from './sources/grouping.ts';
 import type { GroupFile, IngestContext } from './ingest.ts';
-import type { Inputs } from './inputs.ts';
-import { marksDigest } from './marks.ts';
-import { portablePath, realPath } from './paths.ts';
-import { createPool, type Pool } from './pool.ts';
-import type { FoundFile } from './scan.ts';
-import { digestOf, isIntact, keepOnlyFiles } from './store.ts';
+import type { Inputs } from './sources/inputs.ts';
+import { marksDigest } from './records/marks.ts';
+import { portablePath, realPath } from '../cache/paths.ts';
+import { createPool, type Pool } from '../cache/pool.ts';
+import type { FoundFile } from './sources/scan.ts';
+import { digestOf, isIntact, keepOnlyFiles } from '../cache/store.ts';
 import { claim, ingest } from './worker.ts';
 
 export type Progress = (done: number, total: number) => void;

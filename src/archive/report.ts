@@ -1,7 +1,7 @@
 import type { Problem } from '../formats/format.ts';
 import type { ArchiveReport } from './archive.ts';
 import type { Catalogue } from './catalogue.ts';
-import type { Inputs } from './inputs.ts';
+import type { Inputs } from './sources/inputs.ts';
 import type { OpenGroup } from './view.ts';
 
 export function problemsOf(groups: OpenGroup[], catalogue: Catalogue, inputs: Inputs): Problem[] {

@@ -3,7 +3,7 @@ import { countsOf } from '../model/counts.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
 import { walkSession } from '../model/walk.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../cache/store.ts';
 import { leadingPrompt, outcomeOf } from './titles.ts';
 
 export function summarise(session: Session, json: Buffer): Summary {

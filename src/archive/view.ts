@@ -4,11 +4,11 @@ import { newestFirst, type Summary } from '../model/summary.ts';
 import type { Archive } from './archive.ts';
 import type { BodyLocation } from './bodies.ts';
 import { archiveFolder, type Catalogue, type Group, type GroupDetail } from './catalogue.ts';
-import type { Inputs } from './inputs.ts';
-import { realPath } from './paths.ts';
+import type { Inputs } from './sources/inputs.ts';
+import { realPath } from '../cache/paths.ts';
 import { completeId } from './prefixes.ts';
 import { problemsOf, reportOf } from './report.ts';
-import { storedPath } from './store.ts';
+import { storedPath } from '../cache/store.ts';
 
 /** A group whose detail is parsed when it is first needed. */
 export interface OpenGroup extends Group {

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { ArchiveReport } from '../archive/archive.ts';
-import { cachePath } from '../archive/cache-layout.ts';
-import { isInside, realPath } from '../archive/paths.ts';
-import type { BuildResult } from '../build/build.ts';
+import { cachePath } from '../cache/layout.ts';
+import { isInside, realPath } from '../cache/paths.ts';
+import type { BuildResult } from '../site/build/build.ts';
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { counted } from '../render/words.ts';

@@ -1,4 +1,4 @@
-import { type BuildResult, buildSite } from '../build/build.ts';
+import { type BuildResult, buildSite } from '../site/build/build.ts';
 import type { Options } from '../options/schema.ts';
 import { printReading } from './build-report.ts';
 import { startProgress } from './progress.ts';

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { processName } from '../archive/processes.ts';
-import { previewsFolder } from '../build/build.ts';
-import { liveReload } from '../build/live-reload.ts';
-import { type Address, serveSite } from '../build/serve.ts';
-import { nextState, siteState } from '../build/watch.ts';
+import { processName } from '../cache/processes.ts';
+import { previewsFolder } from '../site/build/build.ts';
+import { liveReload } from '../site/build/live-reload.ts';
+import { type Address, serveSite } from '../site/build/serve.ts';
+import { nextState, siteState } from '../site/build/watch.ts';
 import { messageOf } from '../model/errors.ts';
 import { loadOptions, type Overrides } from '../options/load.ts';
 import { describeBuild } from './build-report.ts';

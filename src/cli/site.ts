@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Archive } from '../archive/archive.ts';
-import { realPath } from '../archive/paths.ts';
+import { realPath } from '../cache/paths.ts';
 import type { Overrides } from '../options/load.ts';
 import type { Options } from '../options/schema.ts';
 import { collect } from './help.ts';

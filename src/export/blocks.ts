@@ -115,6 +115,13 @@ function partPieces(part: ToolPart, call: ToolCall, place: Place): Flow[] {
       }));
       return items.length === 0 ? [] : [{ type: 'list', items }];
     }
+    case 'question':
+      return [
+        paragraph({ text: oneLine(part.text) }),
+        ...bullets(
+          part.options.map(({ text, description }) => [{ text: oneLine([text, description ?? []].flat().join(': ')) }]),
+        ),
+      ];
     case 'fields': {
       const isLong = (value: string) => value.length > 200 || /[\r\n]/.test(value);
       const named = (name: string) => ({ text: `${oneLine(name)}: ` });

@@ -13,6 +13,7 @@ export interface Passage {
 export function* passagesOf(session: Pick<Session, 'turns'>): Generator<Passage> {
   for (const turn of session.turns) {
     if (turn.prompt?.text) yield { anchor: turnAnchor(turn), role: 'prompt', text: turn.prompt.text };
+    if (turn.notice?.text) yield { anchor: turnAnchor(turn), role: 'notice', text: stripColours(turn.notice.text) };
 
     for (const { block, anchor } of walkBlocks(turn.blocks, turnAnchor(turn))) {
       for (const [role, text] of textsOf(block)) {

@@ -76,6 +76,8 @@ const toolLabels: Record<Exclude<ToolKind, 'other'>, string> = {
   web: 'Web',
   plan: 'Plan',
   task: 'Task',
+  question: 'Question',
+  approval: 'Plan for approval',
 };
 
 /** What a call is called for a reader. A tool of no known kind goes by its own name. */

@@ -31,6 +31,20 @@ export interface Session {
   tags: Record<string, string>;
   /** Subagents included. */
   usage?: Usage;
+  /** The same tokens as `usage`, a row for each model and day, where the source records that much. */
+  usageByModel?: ModelUsage[];
+  /** The ids of earlier sessions that this one resumes, forks or continues. */
+  continues?: string[];
+  /** The ids of later sessions that the source names as this one's continuation. */
+  continuedBy?: string[];
+  /** The team's note, set with `threadpress edit`. */
+  note?: string;
+  pinned?: boolean;
+  /**
+   * Anchors that no longer name anything, each with the anchor that now shows its content. The target is `t3` or
+   * `t3-5`, or `<id>#t3` in another session. An anchor below a moved one keeps its last numbers.
+   */
+  movedAnchors?: Record<string, string>;
   turns: Turn[];
 }
 
@@ -42,6 +56,14 @@ export interface Usage {
   cacheWrite: number;
 }
 
+export interface ModelUsage extends Usage {
+  model: string | null;
+  /** `YYYY-MM-DD` in UTC. */
+  day: string | null;
+  /** A subagent or an advisor used these tokens. */
+  subagent?: boolean;
+}
+
 /** A prompt and all that follows until the next one. */
 export interface Turn {
   /** From 1. It names the turn's anchor. */
@@ -49,6 +71,10 @@ export interface Turn {
   at?: string;
   /** Null where the agent, or a notice, speaks first. */
   prompt: Prompt | null;
+  /** An injected message that opened the turn. It is drawn where the prompt would be, and has the turn's anchor. */
+  notice?: Notice;
+  /** The team took the turn out with `threadpress hide`. */
+  hidden?: boolean;
   /** A block's position names its anchor, so a block that is left out keeps its place as `Omitted`. */
   blocks: Block[];
 }
@@ -75,7 +101,13 @@ export interface Thinking {
   text: string;
 }
 
-export type ToolKind = 'shell' | 'read' | 'edit' | 'write' | 'search' | 'web' | 'plan' | 'task' | 'other';
+/**
+ * `plan` is a to-do list. `question` and `approval` are addressed to the person, so they are part of the conversation.
+ * A question has `question` parts as input, and the answers as output: `fields` named by their questions, or text.
+ * An approval has the plan as `markdown` input, an outcome of `ok` or `refused`, and any feedback as output.
+ */
+export type ToolKind =
+  'shell' | 'read' | 'edit' | 'write' | 'search' | 'web' | 'plan' | 'task' | 'question' | 'approval' | 'other';
 
 export interface ToolCall {
   type: 'tool';
@@ -100,7 +132,8 @@ export interface ToolCall {
 }
 
 export interface Outcome {
-  status: 'ok' | 'failed' | 'cancelled';
+  /** `refused` means that the person declined the call. */
+  status: 'ok' | 'failed' | 'cancelled' | 'refused';
   exitCode?: number;
 }
 
@@ -109,13 +142,19 @@ export type ToolPart =
   /** A file's content, with no line numbers in the text. `firstLine` is set where the source numbered it. */
   | { type: 'code'; text: string; path?: string; language?: string; firstLine?: number }
   /** Lines that start with `+`, `-`, a space or `@@`. Hunk headers may be missing or carry no numbers. */
-  | { type: 'diff'; text: string; path?: string }
+  | { type: 'diff'; text: string; path?: string; change?: 'created' | 'deleted'; movedFrom?: string }
   /** Preformatted text. The only place where terminal colour codes survive redaction. */
   | { type: 'plain'; text: string }
   | { type: 'markdown'; text: string }
   | { type: 'checklist'; items: ChecklistItem[] }
   | { type: 'fields'; fields: Field[] }
+  | { type: 'question'; text: string; options: QuestionOption[] }
   | Image;
+
+export interface QuestionOption {
+  text: string;
+  description?: string;
+}
 
 export interface ChecklistItem {
   text: string;

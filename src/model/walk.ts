@@ -40,6 +40,10 @@ export function partText(part: ToolPart): string {
       return part.items.map((item) => item.text).join('\n');
     case 'fields':
       return part.fields.map(({ name, value }) => `${name}: ${value}`).join('\n');
+    case 'question':
+      return [part.text, ...part.options.flatMap(({ text, description }) => [text, description ?? []].flat())].join(
+        '\n',
+      );
     case 'image':
       return '';
     default:

@@ -12,7 +12,7 @@ export const version: string = JSON.parse(readFileSync(join(packageRoot, 'packag
 /** Whatever is cached under another stamp is discarded. */
 export const buildStamp = `${version}+${sourceDigest ?? 'source'}`;
 
-/** The file that runs one of the entry points that scripts/compile.js lists, such as `build/worker`. */
+/** The file that runs one of the entry points that scripts/compile.js lists, such as `archive/worker`. */
 export function entryPoint(name: string): string {
-  return join(packageRoot, sourceDigest ? `lib/${name.replace('/', '-')}.js` : `src/${name}.ts`);
+  return join(packageRoot, sourceDigest ? `lib/${name.replaceAll('/', '-')}.js` : `src/${name}.ts`);
 }

@@ -1,4 +1,4 @@
-import { digestOf } from '../archive/store.ts';
+import { digestOf } from '../cache/store.ts';
 import { spellRanges, type TurnRange } from '../export/selection.ts';
 
 /** The keys of all a session's pages start alike, which is how a push finds those that it was not asked for. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestOf } from '../archive/store.ts';
+import { digestOf } from '../cache/store.ts';
 import { stemOf } from './keys.ts';
 
 /** Page ids by key. They only find a page that was moved or renamed: a push works without them. */

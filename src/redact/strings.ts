@@ -17,9 +17,11 @@ type Entries = Record<string, unknown>;
 
 /** Ours, not the transcript's: a user's pattern that changed one would break the session's shape. */
 const structuralValues: Record<string, RegExp> = {
-  type: /^(text|thinking|tool|subagent|image|notice|omitted|command|code|diff|plain|markdown|checklist|fields)$/,
+  type: /^(text|thinking|tool|subagent|image|notice|omitted|command|code|diff|plain|markdown|checklist|fields|question)$/,
   kind: /^[a-z-]{1,14}$/,
   status: /^[a-z]{1,9}$/,
+  change: /^(created|deleted)$/,
+  day: /^[\d-]{10}$/,
   at: /^[\d:.TZ+-]{1,30}$/,
   startedAt: /^[\d:.TZ+-]{1,30}$/,
   endedAt: /^[\d:.TZ+-]{1,30}$/,

@@ -26,6 +26,8 @@ export function groupSteps(blocks: PlacedBlock[]): (PlacedBlock | PlacedBlock[])
 
 const nouns: Record<ToolKind | 'thinking', [one: string, many?: string]> = {
   edit: ['edit'],
+  question: ['question'],
+  approval: ['plan'],
   write: ['file written', 'files written'],
   shell: ['command'],
   read: ['read'],

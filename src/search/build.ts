@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Archive } from '../archive/archive.ts';
-import { keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../archive/store.ts';
+import { keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../cache/store.ts';
 import { type Document, sessionDocument, type WriteUp, writeUpDocument } from './documents.ts';
 import { type Manifest, manifestPath } from './layout.ts';
 import { planShards, type ShardSizes, shardSizes } from './plan.ts';

@@ -1,5 +1,5 @@
 import type { Archive } from '../archive/archive.ts';
-import { digestOf } from '../archive/store.ts';
+import { digestOf } from '../cache/store.ts';
 import { passagesOf } from '../model/passages.ts';
 import { sessionPath } from '../model/permalinks.ts';
 import type { Summary } from '../model/summary.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { storedPath, type Unit } from '../archive/store.ts';
+import { storedPath, type Unit } from '../cache/store.ts';
 import { type Document, pieceSize, piecesOf, statementsOf } from './documents.ts';
 import type { Piece } from './layout.ts';
 import { startVolume, type Volume, type VolumeWriter } from './volume.ts';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { digestOf, type StoredFile, storeFile } from '../archive/store.ts';
+import { digestOf, type StoredFile, storeFile } from '../cache/store.ts';
 import { facets, facetValues } from '../model/filters.ts';
 import { type Catalog, catalogName, indexFolder, packName, type Piece, type Position, sieveName } from './layout.ts';
 import { startLexicon } from './lexicon.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRemoval } from '../../src/archive/removals.ts';
+import { writeRemoval } from '../../src/archive/records/removals.ts';
 import { chain, event, jsonl, user } from '../formats/native-logs.ts';
 import { readFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory, thought } from '../support/transcripts.ts';

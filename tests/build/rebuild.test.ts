@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { claimCache } from '../../src/archive/cache.ts';
+import { claimCache } from '../../src/cache/folder.ts';
 import { packageRoot } from '../../src/options/installation.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory } from '../support/transcripts.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { grow } from '../../src/archive/grow.ts';
+import { grow } from '../../src/archive/merge/grow.ts';
 import { emptySession } from '../../src/model/session.ts';
 
 const reply = (text) => ({ type: 'text', text });

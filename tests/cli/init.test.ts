@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRemoval } from '../../src/archive/removals.ts';
+import { writeRemoval } from '../../src/archive/records/removals.ts';
 import { loadOptions } from '../../src/options/load.ts';
 import { writeFiles } from '../support/files.ts';
 import { commitAll, git, siteWith, startRepository } from './support.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRemovals } from '../../src/archive/removals.ts';
+import { readRemovals } from '../../src/archive/records/removals.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { csm, filesHolding, pantryLog, siteWith } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readTags, writeTag } from '../../src/archive/tags.ts';
+import { readTags, writeTag } from '../../src/archive/records/tags.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { fakeToken } from '../support/transcripts.ts';
 import { commitAll, csm, filesHolding, git, siteWith, startRepository } from './support.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { digestOf } from '../../src/archive/store.ts';
+import { digestOf } from '../../src/cache/store.ts';
 import { output, reply, session } from './sessions.ts';
 import { indexOf, unpackedText } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { digestOf, storedPath } from '../../src/archive/store.ts';
+import { digestOf, storedPath } from '../../src/cache/store.ts';
 import { newestFirst } from '../../src/model/summary.ts';
 import { updateSearchIndex } from '../../src/search/build.ts';
 import { hitsApart, hitsTogether } from '../../src/search/client/hits.ts';

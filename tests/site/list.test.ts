@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { filtersFromQuery, queryWithFilters } from '../../src/site/browser/filter-query.ts';
+import { filtersFromQuery, queryWithFilters } from '../../src/site/client/filter-query.ts';
 import { entryOf, packEntries, unpackEntries } from '../../src/site/list/entries.ts';
 import { facetCounts } from '../../src/site/list/facet-counts.ts';
 import { pager } from '../../src/site/list/paging.ts';

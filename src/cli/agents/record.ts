@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { appendLine } from '../../archive/append.ts';
-import { realPath } from '../../archive/paths.ts';
+import { appendLine } from '../../archive/records/append.ts';
+import { realPath } from '../../cache/paths.ts';
 import { UsageError } from '../../model/errors.ts';
 import { shellWord } from '../../model/resume.ts';
 import { optionsFileName } from '../../options/load.ts';
-import { git } from '../git.ts';
+import { git } from '../../team/git.ts';
 import { modelOf, promptOf } from './command-line.ts';
 import { exitCodeOf } from './run-program.ts';
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseTime } from '../filter-flags.ts';
 import { collect, withExamples } from '../help.ts';
 import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
-import type { AddFlags } from '../team/add.ts';
+import type { AddFlags } from '../../team/add.ts';
 import { UsageError } from '../../model/errors.ts';
 
 export function addCommand(program: Command): void {
@@ -28,6 +28,6 @@ async function run(paths: string[], flags: SiteFlags & AddFlags): Promise<void> 
   const source = [...paths, ...(flags.source ?? [])];
   if (source.length === 0) throw new UsageError('Name what to add, such as: threadpress add ~/.claude/projects');
 
-  const { addSessions } = await import('../team/add.ts');
+  const { addSessions } = await import('../../team/add.ts');
   await addSessions(await optionsFor({ ...flags, source }), flags);
 }

@@ -19,11 +19,11 @@ export function hookCommand(program: Command): void {
 
 async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise<void> {
   if (flags.run) {
-    const { openForHook, tagCommit } = await import('../team/commit-tag.ts');
+    const { openForHook, tagCommit } = await import('../../team/commit-tag.ts');
     const done = tagCommit(await openForHook(flags), process.cwd());
     if (done) tell(`threadpress: ${done}`);
   } else {
-    const { postCommitScript } = await import('../team/hook-script.ts');
+    const { postCommitScript } = await import('../../team/hook-script.ts');
     print(postCommitScript(await optionsFor(flags), flags));
     tell('Save this as .git/hooks/post-commit in your project, and make it executable with chmod +x.');
   }

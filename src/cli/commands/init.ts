@@ -21,7 +21,7 @@ export function initCommand(program: Command): void {
 async function run(folder: string, flags: InitFlags): Promise<void> {
   const [{ deploysToPages, makeSiteFolder }, { git }] = await Promise.all([
     import('../init/site-folder.ts'),
-    import('../git.ts'),
+    import('../../team/git.ts'),
   ]);
   const root = resolve(folder);
 

@@ -14,7 +14,7 @@ export function removeCommand(program: Command): void {
 }
 
 async function run(ids: string[], flags: SiteFlags & { undo?: boolean }): Promise<void> {
-  const { removeSessions, undoRemovals } = await import('../team/remove.ts');
+  const { removeSessions, undoRemovals } = await import('../../team/remove.ts');
   const options = await optionsFor(flags);
 
   if (flags.undo) undoRemovals(options, ids);

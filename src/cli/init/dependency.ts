@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isInside } from '../../archive/paths.ts';
+import { isInside } from '../../cache/paths.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { packageRoot, version } from '../../options/installation.ts';
 import { withScratchFolder } from '../scratch.ts';

@@ -43,7 +43,18 @@ const parts = z.array(
   z.discriminatedUnion('type', [
     z.strictObject({ type: z.enum(['command', 'plain', 'markdown']), text }),
     z.strictObject({ type: z.literal('code'), path, language: optional(z.string()), firstLine: optional(count), text }),
-    z.strictObject({ type: z.literal('diff'), path, text }),
+    z.strictObject({
+      type: z.literal('diff'),
+      path,
+      change: optional(z.enum(['created', 'deleted'])),
+      movedFrom: path,
+      text,
+    }),
+    z.strictObject({
+      type: z.literal('question'),
+      text,
+      options: z.array(z.strictObject({ text, description: optional(text) })),
+    }),
     z.strictObject({ type: z.literal('checklist'), items: z.array(checklistItem) }),
     z.strictObject({ type: z.literal('fields'), fields: z.array(z.strictObject({ name: z.string(), value: text })) }),
     image,
@@ -53,23 +64,27 @@ const parts = z.array(
 const toolCall = {
   type: z.literal('tool'),
   name: z.string(),
-  kind: z.enum(['shell', 'read', 'edit', 'write', 'search', 'web', 'plan', 'task', 'other']),
+  kind: z.enum(['shell', 'read', 'edit', 'write', 'search', 'web', 'plan', 'task', 'question', 'approval', 'other']),
   subject: z.string(),
   description: optional(text),
   path,
-  outcome: optional(z.strictObject({ status: z.enum(['ok', 'failed', 'cancelled']), exitCode: optional(z.int()) })),
+  outcome: optional(
+    z.strictObject({ status: z.enum(['ok', 'failed', 'cancelled', 'refused']), exitCode: optional(z.int()) }),
+  ),
   input: parts,
   output: parts,
 };
 
+const notice = z.strictObject({
+  type: z.literal('notice'),
+  kind: z.enum(['context', 'compaction', 'interruption', 'command-output', 'rewind', 'error', 'status']),
+  text,
+});
+
 const flatBlocks = [
   z.strictObject({ type: z.literal('text'), model: optional(z.string()), text }),
   z.strictObject({ type: z.literal('thinking'), text }),
-  z.strictObject({
-    type: z.literal('notice'),
-    kind: z.enum(['context', 'compaction', 'interruption', 'command-output', 'rewind', 'error', 'status']),
-    text,
-  }),
+  notice,
   z.strictObject({ type: z.literal('omitted') }),
   image,
 ] as const;
@@ -96,6 +111,8 @@ const turn = z.strictObject({
   prompt: z.nullable(
     z.strictObject({ kind: z.enum(['text', 'command', 'shell']), text, images: optional(z.array(image)) }),
   ),
+  notice: optional(notice),
+  hidden: optional(z.boolean()),
   blocks: blocksAt(0),
 });
 
@@ -103,6 +120,8 @@ const numbersRise = z.refine<{ number: number }[]>(
   (turns) => turns.every(({ number }, index) => number > (turns[index - 1]?.number ?? -1)),
   'should have numbers that rise',
 );
+
+const tokens = { input: count, output: count, cacheRead: count, cacheWrite: count };
 
 export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   id: z.string().check(z.minLength(1, 'should not be empty')),
@@ -123,7 +142,15 @@ export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   command: optional(text),
   stdin: optional(text),
   tags,
-  usage: optional(z.strictObject({ input: count, output: count, cacheRead: count, cacheWrite: count })),
+  usage: optional(z.strictObject(tokens)),
+  usageByModel: optional(
+    z.array(z.strictObject({ model: label, day: label, subagent: optional(z.boolean()), ...tokens })),
+  ),
+  continues: optional(z.array(z.string())),
+  continuedBy: optional(z.array(z.string())),
+  note: optional(z.string()),
+  pinned: optional(z.boolean()),
+  movedAnchors: optional(tags),
   turns: z.array(turn).check(numbersRise),
 });
 

@@ -1,4 +1,4 @@
-import { digestOf } from '../../archive/store.ts';
+import { digestOf } from '../../cache/store.ts';
 import { type Edition, storable } from '../../export/confluence.ts';
 import { SessionFailure } from '../../export/errors.ts';
 import { jsonBytes } from '../../export/pack.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { digestOf } from '../../archive/store.ts';
+import { digestOf } from '../../cache/store.ts';
 import { block, contentOf, type NotionBlock, richText } from '../../export/notion.ts';
 import { parseJson } from '../../formats/json-lines.ts';
 import { type Marker, markerFields, markerOpening } from '../marker.ts';

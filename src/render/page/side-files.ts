@@ -1,4 +1,4 @@
-import { digestOf } from '../../archive/store.ts';
+import { digestOf } from '../../cache/store.ts';
 import type { Image } from '../../model/session.ts';
 import { frame, moreLink } from '../code/frame.ts';
 import type { Chunk } from '../context.ts';

@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import { languageOf } from '../highlight/languages.ts';
 import { renderImage } from '../images.ts';
 import { renderMarkdown } from '../markdown/index.ts';
+import { partText } from '../../model/walk.ts';
 import { statusMark } from '../markdown/nodes.ts';
 import { h, stack, type Content } from '../tree.ts';
 
@@ -70,6 +71,8 @@ export function renderPart(part: ToolPart, call: ToolCall, context: Context): Co
       return renderOutput(part.text, context, call.kind === 'search');
     case 'markdown':
       return h('div', { className: 'prose' }, renderMarkdown(part.text, context));
+    case 'question':
+      return renderOutput(partText(part), context);
     case 'checklist':
       return renderChecklist(part.items, context);
     case 'fields':

@@ -1,4 +1,4 @@
-import { filtersFromQuery, queryWithFilters } from '../browser/filter-query.ts';
+import { filtersFromQuery, queryWithFilters } from '../client/filter-query.ts';
 import { listPath, type ListPlace } from './paging.ts';
 import { type Order, orderNamed } from './select.ts';
 import { type ListFilters, workKinds } from './work.ts';

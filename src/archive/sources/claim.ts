@@ -1,0 +1,34 @@
+import { formats } from '../../formats/index.ts';
+import type { Claim } from '../catalogue.ts';
+import { safeId } from '../ids.ts';
+import type { FoundFile } from './scan.ts';
+import { openSourceFile } from './source-file.ts';
+import { digestOf } from '../../cache/store.ts';
+
+/** Tells a file's format, and the keys that tie it to other files. */
+export function claimFile(found: FoundFile): Claim {
+  const { stamp } = found;
+  const unread = (message: string, isProblem: boolean): Claim => ({
+    stamp,
+    digest: '',
+    format: null,
+    keys: [],
+    unread: { message, isProblem },
+  });
+
+  const opened = openSourceFile(found);
+  if ('refusal' in opened) return unread(opened.refusal, true);
+  const { file, bytes } = opened;
+
+  for (const format of formats) {
+    const keys = format.claim(file)?.map((key) => digestOf(safeId(key).toLowerCase()).slice(0, 12));
+    if (keys) return { stamp, digest: digestOf(bytes), format: format.name, keys };
+  }
+
+  if (!/\S/.test(file.text)) return unread('empty', false);
+  if (/^\ufffd*([^\0]\0|\0[^\0]){8}/.test(file.text))
+    return unread('not UTF-8 text, so it was not read; save it as UTF-8', true);
+  if (/\.jsonl(\.zst)?$/i.test(file.path))
+    return unread('no line of its opening is a CSM, Claude Code or Codex record, so it was not read', true);
+  return unread('not a transcript in any format that Threadpress reads', false);
+}

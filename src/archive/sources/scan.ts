@@ -1,0 +1,133 @@
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import type { Problem } from '../../formats/format.ts';
+import { uuidIn } from '../../formats/native/values.ts';
+import { codeOf, UserError } from '../../model/errors.ts';
+import type { Options, Source } from '../../options/schema.ts';
+import { cacheMarker } from '../../cache/layout.ts';
+import { isInside, realPath } from '../../cache/paths.ts';
+
+export interface FoundFile {
+  /** Absolute, with links resolved. */
+  path: string;
+  size: number;
+  /** Changes whenever the file does. */
+  stamp: string;
+  source: Source;
+  /** The git work tree that holds it. */
+  repository: string | undefined;
+}
+
+export interface Scan {
+  /** In order of path, each once. */
+  files: FoundFile[];
+  problems: Problem[];
+  skipped: Problem[];
+}
+
+// Content tells the format. This only keeps a search of a whole project from reading its code and media.
+const transcriptName = /^[^.]+$|\.(md|markdown|txt|log|json|jsonl|ndjson|zst|bak|\d+)$/i;
+const housekeepingName = /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$/;
+const skippedFolder = /^(node_modules|\.git|.*\.threadpress)$/;
+
+/** The file that marks a folder as a built site. */
+export const siteMarker = '.threadpress-site';
+
+export function cannotOpen(path: string, error: unknown): UserError {
+  return new UserError(
+    `${path}: cannot be opened (${codeOf(error)}). Make it readable, or move it out of the sources.`,
+  );
+}
+
+export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' | 'cache'>): Scan {
+  const result: Scan = { files: [], problems: [], skipped: [] };
+  const seen = new Set([realPath(cache), realPath(join(root, 'content', 'pages'))]);
+  const roots = sources.map((source) => {
+    if (!existsSync(source.path)) throw new UserError(`${source.path}: no such file or folder. Check the path.`);
+    return { ...source, path: realpathSync.native(source.path) };
+  });
+
+  function addFile(path: string, stats: Stats, source: Source, repository: string | undefined) {
+    seen.add(path);
+    result.files.push({
+      path,
+      size: stats.size,
+      stamp: `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
+      source,
+      repository,
+    });
+  }
+
+  // A link into the sources leads to something that is found anyway, which also settles loops.
+  function checkLink(path: string) {
+    if (!existsSync(path)) {
+      if (/\.(md|jsonl?|zst)$/i.test(path)) attempt(path, () => statSync(path));
+      result.skipped.push({ path, message: 'a link that leads nowhere' });
+    } else if (!roots.some((source) => isInside(realpathSync.native(path), source.path))) {
+      result.problems.push({
+        path,
+        message: 'a link that leads out of the sources was not followed; name its target as a source to publish it',
+      });
+    }
+  }
+
+  function addFolder(folder: string, source: Source, outerRepository: string | undefined) {
+    seen.add(folder);
+    const entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
+    if (entries.some(({ name }) => name === siteMarker || name === cacheMarker)) return;
+    const repository = entries.some(({ name }) => name === '.git') ? folder : outerRepository;
+
+    for (const entry of entries) {
+      const path = folder + sep + entry.name;
+      if (seen.has(path) || skippedFolder.test(entry.name) || housekeepingName.test(entry.name)) continue;
+
+      if (entry.isSymbolicLink()) checkLink(path);
+      else if (entry.isDirectory()) {
+        if (!holdsAgentsOwnFiles(folder, entry.name)) addFolder(path, source, repository);
+      } else if (entry.isFile() && transcriptName.test(entry.name)) {
+        addFile(
+          path,
+          attempt(path, () => statSync(path)),
+          source,
+          repository,
+        );
+      } else
+        result.skipped.push({
+          path,
+          message: 'not a kind of file that holds transcripts; name it as a source to read it',
+        });
+    }
+  }
+
+  // The innermost source goes first, so that its author and project apply to its files.
+  for (const source of roots.toSorted((a, b) => b.path.length - a.path.length)) {
+    if (seen.has(source.path)) continue;
+    const stats = statSync(source.path);
+
+    if (stats.isDirectory()) addFolder(source.path, source, repositoryOf(source.path));
+    else if (stats.isFile()) addFile(source.path, stats, source, repositoryOf(source.path));
+    else throw new UserError(`${source.path}: neither a file nor a folder. Save the transcript to a file first.`);
+  }
+
+  result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return result;
+}
+
+/** SpecStory's dumps, and the long tool output that Claude Code keeps beside a log. Either may quote a transcript. */
+function holdsAgentsOwnFiles(parent: string, name: string): boolean {
+  if (name === 'debug') return basename(parent) === '.specstory';
+  return name === 'tool-results' && (uuidIn(basename(parent)) !== undefined || existsSync(`${parent}.jsonl`));
+}
+
+function repositoryOf(path: string): string | undefined {
+  if (existsSync(join(path, '.git'))) return path;
+  return path === dirname(path) ? undefined : repositoryOf(dirname(path));
+}
+
+function attempt<Result>(path: string, open: () => Result): Result {
+  try {
+    return open();
+  } catch (error) {
+    throw cannotOpen(path, error);
+  }
+}

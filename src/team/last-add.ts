@@ -1,0 +1,21 @@
+import { cachePath } from '../cache/layout.ts';
+import { findInputs } from '../archive/sources/inputs.ts';
+import { readSealed, writeSealed } from '../cache/checksummed-file.ts';
+import { digestOf } from '../cache/store.ts';
+import { contentFiles } from '../archive/sources/stored-files.ts';
+import type { Options } from '../options/schema.ts';
+
+/** Tells, by a digest alone, whether an `add` would repeat the last one. `request` is all else that it depends on. */
+export function lastAdd(options: Options, request: unknown): { isRepeated: boolean; remember(): void } {
+  const path = cachePath(options.cache, 'last-add');
+
+  // Taken before the sources are read, so that one that grows meanwhile is read again next time.
+  const { state } = findInputs(options);
+  const digest = () =>
+    digestOf(JSON.stringify([state, request, contentFiles(options).map(({ path, stamp }) => [path, stamp])]));
+
+  return {
+    isRepeated: readSealed(path)?.toString() === digest(),
+    remember: () => writeSealed(path, digest()),
+  };
+}
