@@ -1,10 +1,20 @@
 import { changedFiles } from '../model/changes.ts';
 import { countsOf } from '../model/counts.ts';
+import { plainLine } from '../model/plain-line.ts';
+import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
+import { clipped } from '../model/text.ts';
 import { walkSession } from '../model/walk.ts';
 import { digestOf } from '../cache/store.ts';
-import { leadingPrompt, outcomeOf } from './titles.ts';
+import { leadingPrompt } from './titles.ts';
+
+const outcomeLength = 160;
+
+/** The opening of the last reply. */
+function outcomeOf(session: Session): string {
+  return clipped(plainLine(lastReply(session)?.text ?? ''), outcomeLength);
+}
 
 export function summarise(session: Session, json: Buffer): Summary {
   const { turns, command, stdin, cwd, ...metadata } = session;

@@ -1,10 +1,8 @@
 import { plainLine } from '../model/plain-line.ts';
-import { lastReply } from '../model/replies.ts';
 import type { Prompt, Session, Turn } from '../model/session.ts';
 import { clipped } from '../model/text.ts';
 
 const titleLength = 90;
-const outcomeLength = 160;
 
 const isHousekeeping = ({ text }: Prompt) => /^\/(clear|exit|quit|model|login|resume|status|config)\b/.test(text);
 
@@ -41,9 +39,4 @@ export function topicOf({ turns }: Pick<Session, 'turns'>): string {
   const blocks = turns.flatMap((turn) => turn.blocks);
   const delegated = blocks.find((block) => block.type === 'subagent')?.prompt;
   return clipped(plainLine(delegated ?? blocks.find((block) => block.type === 'text')?.text ?? ''), titleLength);
-}
-
-/** The opening of the last reply. */
-export function outcomeOf(session: Session): string {
-  return clipped(plainLine(lastReply(session)?.text ?? ''), outcomeLength);
 }
