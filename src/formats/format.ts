@@ -37,7 +37,7 @@ export interface Format {
    * other key that ties it to further files. Files that share a key are read together. This runs on every new file,
    * so it looks no further than it must.
    */
-  claim(file: SourceFile): string[] | undefined;
-  /** Reads files that this format claimed, given in order of path. It never throws on bad input. */
+  detect(file: SourceFile): string[] | undefined;
+  /** Reads files that this format detected, given in order of path. It never throws on bad input. */
   read(files: SourceFile[]): Reading;
 }

@@ -51,7 +51,7 @@ test('whole JSON is read back as the session, and narrowed JSON is not read as o
   const narrowed = fileOf({ turns: [[1, 2]] });
 
   expect(stored.read([fileOf({})]).sessions[0].session).toEqual(workOf(3));
-  expect(stored.claim(narrowed)).toBeUndefined();
+  expect(stored.detect(narrowed)).toBeUndefined();
   expect(JSON.parse(narrowed.text)).toMatchObject({
     $format: 'threadpress-excerpt',
     notes: [expect.any(String)],

@@ -23,7 +23,7 @@ const main = (records, id = sessionId) => jsonl(`logs/${id}.jsonl`, records);
 const sessionsOf = (...files) => claudeCode.read(files).sessions.map(({ session }) => session);
 const read = (...records) => sessionsOf(main(chain(records)))[0];
 const callOf = (...records) => blocksOf(read(user('Go'), ...records))[0];
-const areLinked = (first, second) => claudeCode.claim(first).some((key) => claudeCode.claim(second).includes(key));
+const areLinked = (first, second) => claudeCode.detect(first).some((key) => claudeCode.detect(second).includes(key));
 const spent = (id, output) =>
   assistant('Baking.', { id, usage: { input_tokens: 40, output_tokens: output, cache_read_input_tokens: 7 } });
 
@@ -326,9 +326,9 @@ describe('files', () => {
     expect(read(user('Go'), ...titles, { type: 'ai-title', aiTitle: 'Made' }).title).toBe('New');
   });
 
-  it('of bookkeeping alone are claimed and give no session', () => {
+  it('of bookkeeping alone are detected and give no session', () => {
     const file = main([{ type: 'file-history-snapshot', snapshot: {} }]);
-    expect(claudeCode.claim(file)).toContain(sessionId);
+    expect(claudeCode.detect(file)).toContain(sessionId);
     expect(claudeCode.read([file])).toEqual({ sessions: [], problems: [], unknownRecords: {} });
   });
 
@@ -336,7 +336,7 @@ describe('files', () => {
     ['a list of prompts', '{"display":"Go","sessionId":"a"}\n'],
     ['a note that quotes a record', `# Notes\n\`\`\`\n${main(claudeRecords).text}`],
     ['a transcript whose prompt is a record', `_**User**_\n\n${main(claudeRecords).text}`],
-  ])('such as %s are not claimed', (_, text) => {
-    expect(claudeCode.claim({ path: 'a', text })).toBeUndefined();
+  ])('such as %s are not detected', (_, text) => {
+    expect(claudeCode.detect({ path: 'a', text })).toBeUndefined();
   });
 });

@@ -125,7 +125,7 @@ describe('a conversation', () => {
       ...items.map(({ payload }) => payload),
     ]);
 
-    expect(codex.claim(old)).toEqual([threadId]);
+    expect(codex.detect(old)).toEqual([threadId]);
     expect(sessionsOf(old)).toMatchObject([
       {
         startedAt: timeAt(0),
@@ -239,7 +239,7 @@ describe('threads in several files', () => {
       const subagent = child({ source, agent_nickname: 'Miller', ...meta });
       const sessions = sessionsOf(subagent, parent);
 
-      expect(codex.claim(subagent)).toEqual([childId, threadId]);
+      expect(codex.detect(subagent)).toEqual([childId, threadId]);
       expect(sessions.map(({ usage }) => usage.output)).toEqual([7]);
       expect(blocksOf(sessions[0])[0].subagent).toEqual({
         type: 'subagent',
@@ -281,6 +281,6 @@ it.each([
   ['the list of prompts', { session_id: 'a', ts: 1, text: 'Go' }],
   ['the output of codex exec', { type: 'thread.started', thread_id: 'a' }],
   ['a CSM record', { id: 'csm_1', timestamp: timeAt(0), input: 'Go', output: 'Done' }],
-])('does not claim %s', (_, record) => {
-  expect(codex.claim(file([record, record]))).toBeUndefined();
+])('does not detect %s', (_, record) => {
+  expect(codex.detect(file([record, record]))).toBeUndefined();
 });

@@ -16,8 +16,8 @@ const sessionOf = (record, path) => csm.read([fileOf([record], path)]).sessions[
 describe('the cases', () => {
   const { sessions, problems } = csm.read(files);
 
-  it('claims every session, and reports every broken line', () => {
-    expect(files.flatMap((file) => csm.claim(file))).toEqual(Object.keys(expected.sessions));
+  it('detects every session, and reports every broken line', () => {
+    expect(files.flatMap((file) => csm.detect(file))).toEqual(Object.keys(expected.sessions));
     expect(problems.map(({ path, line }) => `${path}:${line}`)).toEqual(expected.problems);
   });
 
@@ -40,7 +40,7 @@ describe('the cases', () => {
   ])('reads the same with %s', (_, save) => {
     const saved = files.map(({ path, text }) => ({ path, text: save(text) }));
 
-    expect(csm.claim(saved[0])).toHaveLength(3);
+    expect(csm.detect(saved[0])).toHaveLength(3);
     expect(csm.read(saved).sessions).toEqual(sessions);
   });
 });
@@ -92,7 +92,7 @@ describe('records', () => {
     '{"id":"1","input":"a","output":"b"}\n',
     '{"type":"user"}\n',
     `# Notes\n\n\`\`\`\n${fileOf([{}]).text}\`\`\`\n`,
-  ])('leaves other files alone: %j', (text) => expect(csm.claim({ path: 'a.jsonl', text })).toBeUndefined());
+  ])('leaves other files alone: %j', (text) => expect(csm.detect({ path: 'a.jsonl', text })).toBeUndefined());
 });
 
 describe('properties', () => {
@@ -135,7 +135,7 @@ describe('properties', () => {
         const file = { path, text: text.slice(0, cut) };
         const finished = file.text.split('\n').length - 1;
 
-        expect(csm.claim(file)).toBeDefined();
+        expect(csm.detect(file)).toBeDefined();
         expect(csm.read([file]).sessions.slice(0, finished)).toEqual(whole.slice(0, finished));
       }),
     );

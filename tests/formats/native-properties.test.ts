@@ -53,7 +53,7 @@ describe.each([
         }
 
         const file = jsonl(path, changed);
-        format.claim(file);
+        format.detect(file);
         for (const { session } of format.read([file]).sessions)
           expect(sessionSchema.parse(session)).toStrictEqual(session);
       }),
@@ -68,7 +68,7 @@ describe.each([
     ['no last line end', (saved) => saved.trimEnd()],
     ['a note above', (saved) => `Saved on Friday\n${saved}`],
   ])('reads the same with %s', (_, save) => {
-    expect(format.claim({ path, text: save(text) })).toContain(whole.id);
+    expect(format.detect({ path, text: save(text) })).toContain(whole.id);
     expect(read(save(text)).sessions[0].session).toEqual(whole);
   });
 

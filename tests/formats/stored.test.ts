@@ -48,7 +48,7 @@ it('reads any text back as it was', async () => {
       };
       const saved = writeStored(original);
 
-      expect(stored.claim({ path: 'a.json', text: saved })).toEqual([original.id]);
+      expect(stored.detect({ path: 'a.json', text: saved })).toEqual([original.id]);
       expect(read(saved).sessions[0].session).toEqual(original);
     }),
   );
@@ -60,7 +60,7 @@ it.each([
   ['with a time in another zone', text.replace('2026-03-04T09:00:00.000Z', '2026-03-04 14:30:00+05:30')],
   ['with CRLF', text.replaceAll('\n', '\r\n')],
 ])('reads a file %s', (_, saved) => {
-  expect(stored.claim({ path: 'a.json', text: saved })).toEqual([session.id]);
+  expect(stored.detect({ path: 'a.json', text: saved })).toEqual([session.id]);
   expect(read(saved).sessions[0].session).toEqual(session);
 });
 
@@ -69,8 +69,8 @@ it('takes the fullest of two copies', () => {
   expect(stored.read([shorter, { path: 'b.json', text }]).sessions).toEqual([{ session, paths: ['b.json', 'a.json'] }]);
 });
 
-it('does not claim other JSON, even if it holds a session', () => {
-  expect(stored.claim({ path: 'a.json', text: `{"example":${text}}` })).toBeUndefined();
+it('does not detect other JSON, even if it holds a session', () => {
+  expect(stored.detect({ path: 'a.json', text: `{"example":${text}}` })).toBeUndefined();
 });
 
 describe('refuses, without quoting it, a file with', () => {
@@ -91,7 +91,7 @@ describe('refuses, without quoting it, a file with', () => {
     ['bad base64', writeStored(withBlocks([{ type: 'image', mediaType: 'image/png', data: '"PRIVATE' }])), /base64/],
     ['deep nesting', writeStored(withBlocks(nested(maxSubagentDepth + 1))), /nests subagents/],
   ])('%s', (_, saved, message) => {
-    expect(stored.claim({ path: 'a.json', text: saved })).toBeDefined();
+    expect(stored.detect({ path: 'a.json', text: saved })).toBeDefined();
     expect(read(saved)).toMatchObject({ sessions: [], problems: [{ message: expect.stringMatching(message) }] });
     expect(read(saved).problems[0].message).not.toContain('PRIVATE');
   });

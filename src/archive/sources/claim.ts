@@ -21,7 +21,7 @@ export function claimFile(found: FoundFile): Claim {
   const { file, bytes } = opened;
 
   for (const format of formats) {
-    const keys = format.claim(file)?.map((key) => digestOf(safeId(key).toLowerCase()).slice(0, 12));
+    const keys = format.detect(file)?.map((key) => digestOf(safeId(key).toLowerCase()).slice(0, 12));
     if (keys) return { stamp, digest: digestOf(bytes), format: format.name, keys };
   }
 

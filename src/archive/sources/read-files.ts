@@ -17,16 +17,16 @@ function open(found: Pick<FoundFile, 'path' | 'size'>) {
 export function readByFormat(files: (FoundFile & { format: string | null })[]): Reading[] {
   return formats.flatMap((format) => {
     const problems: Reading['problems'] = [];
-    const claimed = files
+    const detected = files
       .filter((found) => found.format === format.name)
       .map((found) => {
         const { file, bytes } = open(found);
         problems.push(...encodingProblems(file.path, bytes));
         return file;
       });
-    if (claimed.length === 0) return [];
+    if (detected.length === 0) return [];
 
-    const reading = format.read(claimed);
+    const reading = format.read(detected);
     return [{ ...reading, problems: [...problems, ...reading.problems] }];
   });
 }
@@ -34,8 +34,8 @@ export function readByFormat(files: (FoundFile & { format: string | null })[]): 
 /** The unredacted sessions of files that were read before. */
 export function readAgain(paths: string[]): Session[] {
   const files = paths.toSorted().map((path) => open({ path, size: statSync(path).size }).file);
-  const byFormat = Map.groupBy(files, (file) => formats.find((format) => format.claim(file)));
+  const byFormat = Map.groupBy(files, (file) => formats.find((format) => format.detect(file)));
   return [...byFormat].flatMap(
-    ([format, claimed]) => format?.read(claimed).sessions.map(({ session }) => session) ?? [],
+    ([format, detected]) => format?.read(detected).sessions.map(({ session }) => session) ?? [],
   );
 }

@@ -34,11 +34,11 @@ export function findStoredFiles(options: Options): StoredFiles {
 /** The id is in the first lines, unless another program has reordered the file. A damaged file goes by its name. */
 function idOf(file: FoundFile): string | undefined {
   const { path } = file;
-  const [id] = stored.claim({ path, text: readBody({ path, offset: 0, length: 512 }).toString() }) ?? [];
+  const [id] = stored.detect({ path, text: readBody({ path, offset: 0, length: 512 }).toString() }) ?? [];
   if (id !== undefined && id !== path) return id;
 
   const opened = openSourceFile(file);
-  const [key] = ('file' in opened && stored.claim(opened.file)) || [];
+  const [key] = ('file' in opened && stored.detect(opened.file)) || [];
   return 'file' in opened && key === opened.file.path ? basename(path, '.json') : key;
 }
 

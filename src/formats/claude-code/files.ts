@@ -52,19 +52,19 @@ function* landmarks(text: string): Generator<unknown> {
   }
 }
 
-export function claim(file: SourceFile): string[] | undefined {
+export function detect(file: SourceFile): string[] | undefined {
   const agentId = agentIdOf(file.path);
   const agentKey = `claude-code agent ${agentId}`;
   if (isAgentMeta(file)) return [agentKey];
 
   const messages: unknown[] = [];
   let recordedId = '';
-  let isClaimed = false;
+  let isDetected = false;
   let others = 0;
 
   for (const record of openingRecords(file.text, Infinity)) {
-    isClaimed ||= isClaudeRecord(record);
-    if (!isClaimed && ++others === 5) return undefined;
+    isDetected ||= isClaudeRecord(record);
+    if (!isDetected && ++others === 5) return undefined;
 
     recordedId ||= stringOf(record.sessionId);
     if (record.type === 'summary') messages.push(record.leafUuid);
@@ -72,7 +72,7 @@ export function claim(file: SourceFile): string[] | undefined {
     if (isMessage(record) && !record.isMeta && recordedId) break;
   }
 
-  if (!isClaimed) return undefined;
+  if (!isDetected) return undefined;
 
   const links = agentId ? [agentKey] : [...messages, ...landmarks(file.text)].map(messageKey);
   return [...new Set([sessionIdOf(file.path, recordedId), recordedId, ...links])].filter(Boolean);

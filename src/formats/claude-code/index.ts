@@ -5,7 +5,7 @@ import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { tallyUnknown } from '../native/tally.ts';
 import { conversationOf, sumUsage } from '../native/thread.ts';
 import { firstString, stringOf } from '../native/values.ts';
-import { agentIdOf, claim, isAgentMeta } from './files.ts';
+import { agentIdOf, detect, isAgentMeta } from './files.ts';
 import { distinctRecords, firstValue, groupBySession, type Log, readLog } from './logs.ts';
 import { readThreads, splitChains } from './subagents.ts';
 import { responseUsages } from './usage.ts';
@@ -100,4 +100,4 @@ function read(files: SourceFile[]): Reading {
 }
 
 /** Claude Code's own logs, from `~/.claude/projects`. */
-export const claudeCode: Format = { name, claim, read };
+export const claudeCode: Format = { name, detect, read };

@@ -4,7 +4,7 @@ import { textOf } from '../native/parts.ts';
 import { conversationOf, type Delegate, notice, sumUsage } from '../native/thread.ts';
 import { firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
 import { joinRollouts } from './reverts.ts';
-import { claim, parentIdOf, readRollout, type Rollout } from './rollout.ts';
+import { detect, parentIdOf, readRollout, type Rollout } from './rollout.ts';
 import { readThread, tallyUnknownLines } from './thread.ts';
 import { requestUsages } from './usage.ts';
 
@@ -107,4 +107,4 @@ function read(files: SourceFile[]): Reading {
 }
 
 /** Codex's own logs, its rollouts, from `~/.codex/sessions`. */
-export const codex: Format = { name, claim, read };
+export const codex: Format = { name, detect, read };

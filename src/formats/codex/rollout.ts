@@ -60,7 +60,7 @@ export function parentIdOf(meta: JsonObject): string {
   return firstString(meta.parent_thread_id, spawn.parent_thread_id, subagent && meta.forked_from_id);
 }
 
-export function claim({ path, text }: SourceFile): string[] | undefined {
+export function detect({ path, text }: SourceFile): string[] | undefined {
   const meta = metaOf(text);
   return meta && [threadIdOf(meta, path), parentIdOf(meta)].filter(Boolean);
 }

@@ -26,7 +26,7 @@ const unclearTime = 'its "timestamp" is not one clear time, so the session is un
 export const csm: Format = {
   name: 'csm',
 
-  claim(file) {
+  detect(file) {
     const isCsm =
       /^\s*\{\s*"id":\s*"csm_/.test(file.text) || Iterator.from(openingRecords(file.text)).some(isCsmRecord);
     return isCsm ? Array.from(jsonLines(file, [])).flatMap(({ record }) => idOf(record) ?? []) : undefined;

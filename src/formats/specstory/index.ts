@@ -85,7 +85,7 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
 export const specStory: Format = {
   name: 'specstory',
 
-  claim({ path, text }) {
+  detect({ path, text }) {
     const head = openTranscript({ path, text: text.slice(0, headLength) });
     return head && [idOf(head)];
   },

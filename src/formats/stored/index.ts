@@ -11,14 +11,14 @@ const anyMarker = new RegExp(marker);
 const usualOpening = new RegExp(String.raw`^\s*\{\s*${marker}(?:,\s*"version":\s*\d+,\s*"id":\s*"([^"\\]+)")?`);
 const remedy = 'Restore the file from git, or add the session again.';
 
-function claim({ path, text }: SourceFile): string[] | undefined {
+function detect({ path, text }: SourceFile): string[] | undefined {
   const opening = usualOpening.exec(text);
   if (opening?.[1]) return [opening[1]];
 
   const isJsonFile = /\.json$/i.test(path);
   if (!(isJsonFile || /^\s*\{/.test(text)) || !anyMarker.test(text)) return undefined;
 
-  // Another program reordered the keys, or the file is damaged. It is claimed even so, for `read` to say why.
+  // Another program reordered the keys, or the file is damaged. It is detected even so, for `read` to say why.
   const value = parseJson(text);
   if (!isObject(value)) return opening || (isJsonFile && value === undefined) ? [path] : undefined;
   if (value.$format !== storedMarker) return undefined;
@@ -65,7 +65,7 @@ function readFile(file: SourceFile): Session | Problem {
 /** The JSON that `add` and `export --format json` write. */
 export const stored: Format = {
   name: 'stored',
-  claim,
+  detect,
 
   read(files) {
     const results = files.map((file) => ({ path: file.path, result: readFile(file) }));
