@@ -1,16 +1,11 @@
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
 import { clean } from './clean.ts';
+import { findingTally, type Finding } from './markers.ts';
 import { createScrubber, type Rules, compileRules } from './scrubber.ts';
 import { mapStrings, type Place } from './strings.ts';
 
-/** What was removed and where. It never holds the value. */
-export interface Finding {
-  kind: string;
-  /** Of the block or turn; null for the session's metadata. */
-  anchor: string | null;
-  count: number;
-}
+export type { Finding };
 
 export interface Redactor {
   session(session: Session): { session: Session; findings: Finding[] };
@@ -21,17 +16,13 @@ type MapStrings<Whole> = (whole: Whole, visit: (text: string, place: Place) => s
 
 /** Two passes, as a value may stand bare before the line that shows it to be a secret. */
 function redact<Whole>(whole: Whole, map: MapStrings<Whole>, rules: Rules): { redacted: Whole; findings: Finding[] } {
-  const findings = new Map<string, Finding>();
-
-  const scrubber = createScrubber(rules, (kind, { anchor }) => {
-    const key = `${anchor} ${kind}`;
-    findings.set(key, { kind, anchor, count: (findings.get(key)?.count ?? 0) + 1 });
-  });
+  const tally = findingTally();
+  const scrubber = createScrubber(rules, (kind, { anchor }) => tally.add(kind, anchor));
 
   const scrubbed = map(whole, (text, place) => scrubber.scrub(clean(text, place.keepColours), place));
   const scrubAgain = scrubber.secondPass();
 
-  return { redacted: scrubAgain ? map(scrubbed, scrubAgain) : scrubbed, findings: [...findings.values()] };
+  return { redacted: scrubAgain ? map(scrubbed, scrubAgain) : scrubbed, findings: tally.list() };
 }
 
 export function createRedactor(options: Options['redact']): Redactor {
