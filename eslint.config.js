@@ -16,6 +16,7 @@ const layers = [
   'search',
   'export',
   'push',
+  'team',
   'site',
   'cli',
 ];

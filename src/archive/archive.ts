@@ -1,7 +1,13 @@
 import type { Problem } from '../formats/format.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
+import type { Options } from '../options/schema.ts';
 import type { BodyLocation } from './bodies.ts';
+
+export interface Site {
+  options: Options;
+  archive: Archive;
+}
 
 /** The redacted sessions of a site's sources. */
 export interface Archive {

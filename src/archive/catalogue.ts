@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Summary } from '../model/summary.ts';
 import type { ArchiveReport } from './archive.ts';
-import { cachePath } from '../cache/layout.ts';
-import { readSealed, writeSealed } from '../cache/checksummed-file.ts';
-import type { StoredFile } from '../cache/store.ts';
+import { cachePath } from '../cache/folder.ts';
+import { readChecksummed, writeChecksummed } from '../cache/files.ts';
+import type { CachedFile } from '../cache/store.ts';
 
 // The catalogue lists what the cache holds. It names source files only by position or digest, since their paths are
 // not redacted. Each of its lines is JSON and is parsed only when asked for, so that a command pays for what it uses.
@@ -33,7 +33,7 @@ export interface Group {
   /** Positions in the scan. Everywhere below, a file is a position in this list. */
   files: number[];
   /** The sessions' JSON, one after another. */
-  pack: StoredFile | null;
+  pack: CachedFile | null;
   ids: string[];
   excludedIds: string[];
   excludedSources: number[][];
@@ -73,7 +73,7 @@ export function archiveFolder(cache: string): string {
 }
 
 export function readCatalogue(cache: string): Catalogue | undefined {
-  const body = readSealed(join(archiveFolder(cache), 'catalogue'));
+  const body = readChecksummed(join(archiveFolder(cache), 'catalogue'));
   if (!body) return undefined;
 
   const lines: Buffer[] = [];
@@ -93,5 +93,5 @@ export function writeCatalogue(cache: string, { claims, detail, ...listing }: Ca
   const lines = [...head, ...listing.groups.map((_, index) => detail(index))];
   const newline = Buffer.from('\n');
 
-  writeSealed(join(archiveFolder(cache), 'catalogue'), Buffer.concat(lines.flatMap((line) => [line, newline])));
+  writeChecksummed(join(archiveFolder(cache), 'catalogue'), Buffer.concat(lines.flatMap((line) => [line, newline])));
 }

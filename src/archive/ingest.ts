@@ -11,7 +11,7 @@ import { projectOf } from './sources/projects.ts';
 import { readByFormat } from './sources/read-files.ts';
 import { applyRules } from './rules.ts';
 import type { FoundFile } from './sources/scan.ts';
-import { storeFile } from '../cache/store.ts';
+import { cacheFile } from '../cache/store.ts';
 import { summarise } from './summarise.ts';
 import { titleOf } from './titles.ts';
 
@@ -79,7 +79,7 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
   const ids = detail.summaries.map(({ id }) => id);
   const parentIds = read.flatMap(({ parentId }) => (parentId === undefined ? [] : safeId(parentId)));
   return {
-    pack: ids.length > 0 ? storeFile(archiveFolder(context.cache), '', Buffer.concat(pack)) : null,
+    pack: ids.length > 0 ? cacheFile(archiveFolder(context.cache), '', Buffer.concat(pack)) : null,
     ids,
     excludedIds,
     excludedSources,

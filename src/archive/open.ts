@@ -2,7 +2,7 @@ import type { Options } from '../options/schema.ts';
 import type { Archive } from './archive.ts';
 import { archiveFolder, type Catalogue, readCatalogue } from './catalogue.ts';
 import { findInputs, type Inputs } from './sources/inputs.ts';
-import type { Progress } from './refresh.ts';
+import type { Progress } from '../cache/pool.ts';
 import { isIntact } from '../cache/store.ts';
 import { viewOf } from './view.ts';
 

@@ -1,19 +1,17 @@
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { gitAuthors } from './sources/authors.ts';
-import { dropSideCaches } from '../cache/folder.ts';
+import { clearCache } from '../cache/folder.ts';
 import { archiveFolder, type Catalogue, type Claim, type Group, writeCatalogue } from './catalogue.ts';
 import { groupByKeys } from './sources/grouping.ts';
 import type { GroupFile, IngestContext } from './ingest.ts';
 import type { Inputs } from './sources/inputs.ts';
 import { marksDigest } from './records/marks.ts';
 import { portablePath, realPath } from '../cache/paths.ts';
-import { createPool, type Pool } from '../cache/pool.ts';
+import { createPool, type Pool, type Progress } from '../cache/pool.ts';
 import type { FoundFile } from './sources/scan.ts';
 import { digestOf, isIntact, keepOnlyFiles } from '../cache/store.ts';
 import { claim, ingest } from './worker.ts';
-
-export type Progress = (done: number, total: number) => void;
 
 interface Refresh {
   inputs: Inputs;
@@ -51,7 +49,7 @@ export async function refreshCatalogue(
   try {
     // The hook and ended previews would otherwise keep what is now left out, as no build brings them up to date.
     const removals = digestOf(JSON.stringify([...inputs.marks.removals]));
-    if (refresh.previous?.removals !== removals) await dropSideCaches(cache);
+    if (refresh.previous?.removals !== removals) clearCache(cache, (part) => part === 'dev' || part === 'hook');
 
     const files = await claimFiles(refresh);
     await addCommitters(refresh, files);

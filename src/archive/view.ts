@@ -8,7 +8,7 @@ import type { Inputs } from './sources/inputs.ts';
 import { realPath } from '../cache/paths.ts';
 import { completeId } from './prefixes.ts';
 import { problemsOf, reportOf } from './report.ts';
-import { storedPath } from '../cache/store.ts';
+import { cachedPath } from '../cache/store.ts';
 
 /** A group whose detail is parsed when it is first needed. */
 export interface OpenGroup extends Group {
@@ -89,7 +89,7 @@ function openGroup(group: Group, json: () => Buffer, inputs: Inputs, cache: stri
   const detail = (): GroupDetail => (parsed ??= JSON.parse(json().toString()));
 
   function locate(): BodyLocation[] {
-    const path = group.pack ? storedPath(archiveFolder(cache), group.pack) : '';
+    const path = group.pack ? cachedPath(archiveFolder(cache), group.pack) : '';
     let end = 0;
     return detail().summaries.map(({ bytes }) => ({ path, offset: (end += bytes) - bytes, length: bytes }));
   }

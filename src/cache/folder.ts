@@ -1,11 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../model/errors.ts';
-import { cacheMarker, cachePath, sessionParts } from './layout.ts';
 import { sweepEnded, withLock } from './lock.ts';
 
+/** The file that marks a folder as a cache. */
+export const cacheMarker = '.threadpress-cache';
+
+/** Each user of the cache keeps to a part of its own, such as `archive` or `search`. */
+export function cachePath(cache: string, part: string): string {
+  return join(cache, part);
+}
+
 /** Makes a folder a cache, and keeps it out of git. Parts of a cache get deleted, so it must hold nothing else. */
-export function claimCache(cache: string): void {
+export function prepareCache(cache: string): void {
   mkdirSync(cache, { recursive: true });
   const names = readdirSync(cache);
   if (names.includes(cacheMarker)) return;
@@ -21,23 +28,20 @@ export function claimCache(cache: string): void {
 
 /** Runs `work` while no other process writes to the cache. */
 export async function withCache<Result>(cache: string, work: () => Promise<Result>): Promise<Result> {
-  claimCache(cache);
+  prepareCache(cache);
   return withLock(cachePath(cache, 'lock'), work);
 }
 
-/** Deletes the hook's sessions, and the sites of previews that have ended. The caller holds the lock. */
-export async function dropSideCaches(cache: string): Promise<void> {
-  sweepEnded(cachePath(cache, 'dev'));
+/**
+ * Deletes the chosen parts. Within a part, a folder named by `processName` stays while its process runs, and
+ * that process must keep it up to date. The caller holds the lock.
+ */
+export function clearCache(cache: string, isChosen: (part: string) => boolean = () => true): void {
+  for (const entry of readdirSync(cache, { withFileTypes: true })) {
+    if ([cacheMarker, '.gitignore', 'lock'].includes(entry.name) || !isChosen(entry.name)) continue;
 
-  const hook = cachePath(cache, 'hook');
-  if (existsSync(hook)) await withLock(cachePath(hook, 'lock'), async () => drop(cachePath(hook, 'archive')));
-}
-
-/** Deletes all that holds any of a session. The caller holds the lock. */
-export function dropSessions(cache: string): void {
-  for (const part of sessionParts) drop(cachePath(cache, part));
-}
-
-function drop(path: string): void {
-  rmSync(path, { recursive: true, force: true });
+    const path = cachePath(cache, entry.name);
+    const isInUse = entry.isDirectory() && sweepEnded(path).length > 0;
+    if (!isInUse) rmSync(path, { recursive: true, force: true });
+  }
 }

@@ -4,6 +4,8 @@ import type { Tinypool } from 'tinypool';
 import { UserError } from '../model/errors.ts';
 import { entryPoint } from '../options/installation.ts';
 
+export type Progress = (done: number, total: number) => void;
+
 export interface Batch<Item, Context> {
   items: Item[];
   context: Context;
@@ -15,7 +17,7 @@ export interface Job<Item, Context, Result> extends Batch<Item, Context> {
   name: string;
   /** An item's cost, in bytes of text or their like. */
   weigh(item: Item): number;
-  onProgress?: ((done: number, total: number) => void) | undefined;
+  onProgress?: Progress | undefined;
 }
 
 export interface Pool {

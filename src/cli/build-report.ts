@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { ArchiveReport } from '../archive/archive.ts';
-import { cachePath } from '../cache/layout.ts';
+import { cachePath } from '../cache/folder.ts';
 import { isInside, realPath } from '../cache/paths.ts';
 import type { BuildResult } from '../site/build/build.ts';
 import type { Options } from '../options/schema.ts';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { processName } from '../cache/processes.ts';
+import { processName } from '../cache/lock.ts';
 import { previewsFolder } from '../site/build/build.ts';
 import { liveReload } from '../site/build/live-reload.ts';
 import { type Address, serveSite } from '../site/build/serve.ts';
@@ -13,7 +13,7 @@ import { print, tell } from './terminal.ts';
 
 /** Builds, serves and rebuilds until it is stopped. Its site lies in the cache, so `dist` is left alone. */
 export async function runDev(flags: Overrides & Address): Promise<never> {
-  const folder = join(previewsFolder(await loadOptions(flags)), processName);
+  const folder = join(previewsFolder(await loadOptions(flags)), processName());
   const out = join(folder, 'site');
   const options = () => loadOptions({ ...flags, out });
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import type { Archive } from '../archive/archive.ts';
+import type { Archive, Site } from '../archive/archive.ts';
 import { realPath } from '../cache/paths.ts';
 import type { Overrides } from '../options/load.ts';
 import type { Options } from '../options/schema.ts';
@@ -10,10 +10,7 @@ import { printProblems, printSkipped } from './terminal.ts';
 
 export type SiteFlags = Pick<Overrides, 'site' | 'source' | 'cache'>;
 
-export interface Site {
-  options: Options;
-  archive: Archive;
-}
+export type { Site };
 
 export function siteOption(): Option {
   return new Option('--site <dir>', "the site's folder (default: the nearest one with an options file)").env(

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Archive } from '../archive/archive.ts';
-import { keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../cache/store.ts';
+import { keepOnlyUnits, readUnits, type CachedFile, cacheFile, type Unit } from '../cache/store.ts';
 import { type Document, sessionDocument, type WriteUp, writeUpDocument } from './documents.ts';
 import { type Manifest, manifestPath } from './layout.ts';
 import { planShards, type ShardSizes, shardSizes } from './plan.ts';
@@ -20,7 +20,7 @@ export interface SearchIndexJob {
 const lanes = Math.min(availableParallelism(), 4);
 
 /** Brings the cached index up to date, and returns the files that the site needs. */
-export async function updateSearchIndex(job: SearchIndexJob): Promise<StoredFile[]> {
+export async function updateSearchIndex(job: SearchIndexJob): Promise<CachedFile[]> {
   const { archive, pages, folder, onProgress, sizes = shardSizes } = job;
   const cached = [...readUnits<Shard['meta']>(folder)];
 
@@ -56,7 +56,7 @@ export async function updateSearchIndex(job: SearchIndexJob): Promise<StoredFile
   };
 
   const units = new Map<string, Unit<unknown>>(shards.map(({ name, shard }) => [name, shard]));
-  units.set('manifest', { files: [storeFile(folder, manifestPath, JSON.stringify(manifest))], meta: null });
+  units.set('manifest', { files: [cacheFile(folder, manifestPath, JSON.stringify(manifest))], meta: null });
   keepOnlyUnits(folder, units);
 
   const files = [...units.values()].flatMap((unit) => unit.files);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { storedPath, type Unit } from '../cache/store.ts';
+import { cachedPath, type Unit } from '../cache/store.ts';
 import { type Document, pieceSize, piecesOf, statementsOf } from './documents.ts';
 import type { Piece } from './layout.ts';
 import { startVolume, type Volume, type VolumeWriter } from './volume.ts';
@@ -78,7 +78,7 @@ export function onlyGrew(copy: Copy, document: Document, store: string): boolean
   const current = new Set(statementsOf(piecesOf(document).map(({ piece }) => piece)));
 
   return copy.packs.every((digest) => {
-    const pieces: Piece[] = JSON.parse(gunzipSync(readFileSync(storedPath(store, { digest }))).toString());
+    const pieces: Piece[] = JSON.parse(gunzipSync(readFileSync(cachedPath(store, { digest }))).toString());
     return statementsOf(pieces.filter(({ card }) => card.id === copy.id)).every((line) => current.has(line));
   });
 }

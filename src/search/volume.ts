@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { digestOf, type StoredFile, storeFile } from '../cache/store.ts';
+import { digestOf, type CachedFile, cacheFile } from '../cache/store.ts';
 import { facets, facetValues } from '../model/filters.ts';
 import { type Catalog, catalogName, indexFolder, packName, type Piece, type Position, sieveName } from './layout.ts';
 import { startLexicon } from './lexicon.ts';
@@ -10,11 +10,11 @@ export interface Volume {
   folder: string;
   runtime: string;
   entry: unknown;
-  files: StoredFile[];
+  files: CachedFile[];
 }
 
 interface NewPack {
-  file: StoredFile;
+  file: CachedFile;
   first: Position;
   last: Position;
   lines: [number, number];
@@ -80,7 +80,7 @@ export async function startVolume(store: string, lane: number) {
 
   async function storeSieve() {
     return Array.from(lexicon.sieve.files(), ({ firstKey, content }, number) => {
-      return { firstKey, file: storeFile(store, sieveName(number), content) };
+      return { firstKey, file: cacheFile(store, sieveName(number), content) };
     });
   }
 
@@ -88,7 +88,7 @@ export async function startVolume(store: string, lane: number) {
     isFull: () => tokenCount + 2 * vocabulary.size > mostLoad || lexicon.sieve.isFull(),
     close: pagefind.close,
 
-    async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<StoredFile> {
+    async add(tier: number, pieces: [Piece, ...Piece[]]): Promise<CachedFile> {
       const pack = newPack(pieces, store, lexicon);
       const group = [...(groups.get(tier) ?? []), pack];
 
@@ -111,12 +111,12 @@ export async function startVolume(store: string, lane: number) {
         sieve: sieve.map(({ firstKey, file }) => [firstKey, file.size]),
       };
       const own = inNamedFolder([
-        storeFile(store, catalogName, gzipSync(JSON.stringify(catalog))),
+        cacheFile(store, catalogName, gzipSync(JSON.stringify(catalog))),
         ...sieve.map(({ file }) => file),
-        ...index.map(({ path, content }) => storeFile(store, path, content)),
+        ...index.map(({ path, content }) => cacheFile(store, path, content)),
         ...indexed.map(({ file, record }) => ({ ...file, path: packName(idOf(record)) })),
       ]);
-      const shared = inNamedFolder(runtime.map(({ path, content }) => storeFile(store, path, content)));
+      const shared = inNamedFolder(runtime.map(({ path, content }) => cacheFile(store, path, content)));
 
       return { folder: own.folder, runtime: shared.folder, entry, files: [...own.files, ...shared.files] };
     },
@@ -133,7 +133,7 @@ function newPack(pieces: [Piece, ...Piece[]], store: string, lexicon: ReturnType
   const tokens = lexicon.read(pieces.flatMap(({ lines }) => lines.map(([, , text]) => text)).join('\n'));
 
   return {
-    file: storeFile(store, '', gzipSync(JSON.stringify(pieces), { level: 4 })),
+    file: cacheFile(store, '', gzipSync(JSON.stringify(pieces), { level: 4 })),
     first: positionOf(pieces[0]),
     last: positionOf(pieces.at(-1) ?? pieces[0]),
     lines: [firstLine, lexicon.lineCount()],
@@ -143,7 +143,7 @@ function newPack(pieces: [Piece, ...Piece[]], store: string, lexicon: ReturnType
 }
 
 /** The folder is named for its content, so that a browser never mixes the files of two builds. */
-function inNamedFolder(files: StoredFile[]) {
+function inNamedFolder(files: CachedFile[]) {
   const listing = files.map(({ path, digest }) => `${path} ${digest}`).sort();
   const folder = `${indexFolder}${digestOf(listing.join('\n')).slice(0, 12)}/`;
   return { folder, files: files.map((file) => ({ ...file, path: folder + file.path })) };

@@ -1,102 +1,195 @@
 import type { Archive } from '../archive/archive.ts';
-import { claimCache } from '../cache/folder.ts';
 import { createCleaner } from '../archive/clean-stored.ts';
 import { isExcluded } from '../archive/exclusions.ts';
-import { readRemovals } from '../archive/records/removals.ts';
+import { openArchive } from '../archive/open.ts';
+import { readRetractions } from '../archive/records/retractions.ts';
+import { readTags } from '../archive/records/tags.ts';
+import { isInProjects } from '../archive/sources/projects.ts';
 import { findStoredFiles, readStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
-import { writeWhole } from '../cache/write-whole.ts';
-import { UserError } from '../model/errors.ts';
-import type { Options } from '../options/schema.ts';
+import { writeAtomically } from '../cache/files.ts';
+import { prepareCache } from '../cache/folder.ts';
+import { withScratchFolder } from '../cache/lock.ts';
+import { realPath } from '../cache/paths.ts';
+import type { Progress } from '../cache/pool.ts';
+import type { Problem } from '../formats/format.ts';
+import { startsWithin } from '../model/filters.ts';
+import type { Summary } from '../model/summary.ts';
+import type { Options, Pattern } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { git } from './git.ts';
-import { withScratchFolder } from '../cli/scratch.ts';
-import { openReporting } from '../cli/site.ts';
-import { print, printProblems, printSkipped, shortPath, tell } from '../cli/terminal.ts';
-import { additionsOf, type Choice } from './additions.ts';
 import { lastAdd } from './last-add.ts';
-import { retract } from './remove.ts';
-import { type Addition, type Plan, planAddition } from './store-session.ts';
+import { retract, type Retraction } from './remove.ts';
+import { planAddition } from './store-session.ts';
 
-export interface AddFlags extends Omit<Choice, 'user'> {
+export interface AddRequest {
+  author?: string;
+  project?: string;
+  /** Only the sessions of these projects. */
+  only?: string[];
+  /** Only the sessions that started at or after this time. */
+  since?: string;
+  /** Only the sessions that pass, given each one's redacted summary and the files that it was read from. */
+  filter?: (summary: Summary, paths: string[]) => boolean;
+  /** One person's rules, applied beside the site's. They reach no file, and their exclusions retract nothing. */
+  privateRules?: { patterns?: Pattern[]; exclude?: Partial<Options['exclude']> };
+  /** A cache to keep for the sources, outside the site, so that the next run reads only what changed. */
+  sourceCache?: string;
+  /** Gives the same result, and writes nothing. */
   dryRun?: boolean;
+  onProgress?: Progress;
 }
 
-/** Stores the sessions of `options.sources` under content/. */
-export async function addSessions(options: Options, flags: AddFlags): Promise<void> {
+export interface AddedSession {
+  id: string;
+  title: string;
+  /** `refused` means that a stored file is damaged, which `problems` then names. */
+  action: 'added' | 'updated' | 'unchanged' | 'refused';
+  written: string[];
+}
+
+/** All paths are absolute. */
+export interface AddResult {
+  /** Nothing has changed since the same request was last made, so nothing was read. Never so with a `filter`. */
+  isRepeat: boolean;
+  /** The sessions that the request chose. */
+  sessions: AddedSession[];
+  /** Stored sessions whose source the site's options now exclude. */
+  retractions: Retraction[];
+  /** Every file that was written or deleted. */
+  changedPaths: string[];
+  problems: Problem[];
+  skipped: Problem[];
+  /** How many sessions the sources hold, and how many more are retracted or excluded. */
+  found: number;
+  excluded: number;
+  /** The projects that were found, and the names in `only` that match none. */
+  projects: string[];
+  unmatchedProjects: string[];
+  /** How many values of each kind were redacted from the sessions that were written. */
+  redacted: Record<string, number>;
+}
+
+const emptyResult = (): AddResult => ({
+  isRepeat: false,
+  sessions: [],
+  retractions: [],
+  changedPaths: [],
+  problems: [],
+  skipped: [],
+  found: 0,
+  excluded: 0,
+  projects: [],
+  unmatchedProjects: [],
+  redacted: {},
+});
+
+/** Stores the sessions of `site.sources` under content/. */
+export async function addSessions(site: Options, request: AddRequest = {}): Promise<AddResult> {
+  const options = withPrivateRules(site, request);
   const user = git(options.root, 'config', 'user.name');
-  const last = lastAdd(options, [flags.author, flags.project, flags.only, flags.since, user]);
-  if (last.isRepeated) return tell('Nothing has changed since the last add.');
-  if (!flags.dryRun) claimCache(options.cache);
+  const last = lastAdd(options, [request.author, request.project, request.only, request.since, user]);
+  if (!request.filter && last.isRepeated) return { ...emptyResult(), isRepeat: true };
+  if (!request.dryRun) prepareCache(options.cache);
+
+  async function add(cache: string): Promise<AddResult> {
+    const archive = await openArchive({ ...options, cache }, request.onProgress);
+    const { skipped, excluded, problems, findings } = archive.report();
+    const storedFiles = findStoredFiles(options);
+    const result = { ...emptyResult(), skipped, excluded, problems, found: archive.summaries().length };
+
+    const ids = newlyExcluded(site, archive, storedFiles);
+    if (request.dryRun) result.retractions = ids.map((id) => ({ id, written: '', deleted: [] }));
+    else if (ids.length > 0) result.retractions = await retract(options, ids, storedFiles);
+
+    const { text: redact } = createRedactor(options.redact);
+    const [author, project, adder] = [request.author, request.project, user].map((name) =>
+      name?.trim() ? redact(name.trim()) : undefined,
+    );
+    const siteTags = readTags(options.root);
+    const clean = createCleaner({ redactor: createRedactor(options.redact), publish: options.publish });
+    const unmatched = new Set(request.only);
+
+    for (const summary of archive.summaries()) {
+      const { id, title } = summary;
+      const sources = archive.pathsOf(id);
+      if (request.filter && !request.filter(summary, sources)) continue;
+
+      const read = archive.load(id);
+      const names = request.only?.filter((name) => isInProjects([name], read, sources, realPath(options.root)));
+      for (const name of names ?? []) unmatched.delete(name);
+      if (names?.length === 0 || !startsWithin(summary, { since: request.since })) continue;
+
+      // The site's own tags have their own files, where they can be changed.
+      const tags = Object.entries(read.tags).filter(([key]) => !Object.hasOwn(siteTags.get(id) ?? {}, key));
+      const plan = planAddition(options.root, clean, {
+        session: {
+          ...read,
+          author: author ?? read.author ?? adder ?? null,
+          project: project ?? read.project,
+          tags: Object.fromEntries(tags),
+        },
+        sources,
+        copies: storedFiles.get(id) ?? [],
+        addedBy: !author && read.author && read.author !== adder ? adder : undefined,
+      });
+
+      if (plan.action === 'refused') {
+        problems.push(...plan.problems);
+        result.sessions.push({ id, title, action: plan.action, written: [] });
+        continue;
+      }
+      if (plan.keptTurns.length > 0) {
+        const message = `turn ${plan.keptTurns.join(', ')} keeps its stored order: the source's would move its anchors`;
+        problems.push({ path: plan.path, message });
+      }
+      if (!request.dryRun) for (const [path, text] of plan.texts) writeAtomically(path, text);
+      result.sessions.push({ id, title, action: plan.action, written: [...plan.texts.keys()] });
+    }
+
+    const written = new Set(result.sessions.flatMap(({ id, written }) => (written.length > 0 ? id : [])));
+    for (const { id, kind, count } of findings) {
+      if (written.has(id)) result.redacted[kind] = (result.redacted[kind] ?? 0) + count;
+    }
+
+    result.projects = [...new Set(archive.summaries().flatMap(({ project }) => project ?? []))].sort();
+    result.unmatchedProjects = [...unmatched];
+    result.changedPaths = [
+      ...result.sessions.flatMap(({ written }) => written),
+      ...result.retractions.flatMap(({ written, deleted }) => [written, ...deleted].filter(Boolean)),
+    ];
+
+    // What calls for a person's attention is reported every time.
+    const isClean = problems.length === 0 && result.sessions.length + excluded > 0 && unmatched.size === 0;
+    if (!request.dryRun && !request.filter && isClean) last.remember();
+    return result;
+  }
 
   // These sources are not the site's, so they stay out of its cache.
-  await withScratchFolder(async (cache) => {
-    const archive = await openReporting({ ...options, cache });
-    const { skipped, excluded, problems } = archive.report();
+  return request.sourceCache ? add(request.sourceCache) : withScratchFolder(add);
+}
 
-    printSkipped(skipped);
-    if (excluded > 0) tell(`Left out ${excluded}: retracted with \`remove\`, or excluded in the options.`);
-    else if (archive.summaries().length === 0) throw new UserError('Those paths hold no session.');
+function withPrivateRules(options: Options, { privateRules = {} }: AddRequest): Options {
+  const { redact, exclude } = options;
+  const { ids = [], projects = [], patterns = [] } = privateRules.exclude ?? {};
 
-    const storedFiles = findStoredFiles(options);
-    await retractExcluded(options, archive, storedFiles, flags);
-    storeAll(options, archive, additionsOf(options, archive, storedFiles, { ...flags, user }), flags);
-
-    // A broken file is reported every time.
-    if (!flags.dryRun && problems.length === 0) last.remember();
-  });
+  return {
+    ...options,
+    redact: { ...redact, patterns: [...redact.patterns, ...(privateRules.patterns ?? [])] },
+    exclude: {
+      ids: [...exclude.ids, ...ids],
+      projects: [...exclude.projects, ...projects],
+      patterns: [...exclude.patterns, ...patterns],
+    },
+  };
 }
 
 /** A stored copy that lacks what now excludes its session would stay published. */
-async function retractExcluded(options: Options, archive: Archive, storedFiles: StoredFiles, { dryRun }: AddFlags) {
-  const removed = readRemovals(options.root);
+function newlyExcluded(options: Options, archive: Archive, storedFiles: StoredFiles): string[] {
+  const retracted = readRetractions(options.root);
   const isPublished = (id: string) => {
     const { copies } = readStoredFiles(storedFiles.get(id) ?? []);
     return copies.length > 0 && !copies.some(({ path, session }) => isExcluded({ session, paths: [path] }, options));
   };
 
-  const ids = [...archive.leftOut().keys()].filter((id) => !removed.has(id) && isPublished(id));
-  for (const id of ids)
-    tell(`${id} is stored, and its source is now left out, so it ${dryRun ? 'would be' : 'is'} retracted.`);
-  if (ids.length > 0 && !dryRun) await retract(options, ids, storedFiles);
-}
-
-function storeAll(options: Options, archive: Archive, additions: Iterable<Addition>, { dryRun }: AddFlags): void {
-  const clean = createCleaner({ redactor: createRedactor(options.redact), publish: options.publish });
-  const totals: Record<Plan['action'], number> = { added: 0, updated: 0, unchanged: 0, refused: 0 };
-  const written = new Set<string>();
-
-  for (const addition of additions) {
-    const plan = planAddition(options.root, clean, addition);
-    totals[plan.action]++;
-
-    if (plan.action === 'refused') {
-      printProblems(plan.problems);
-      continue;
-    }
-    if (plan.keptTurns.length > 0) {
-      const message = `turn ${plan.keptTurns.join(', ')} keeps its stored order: the source's would move its anchors`;
-      printProblems([{ path: plan.path, message }]);
-    }
-
-    for (const [path, text] of plan.texts) {
-      if (!dryRun) writeWhole(path, text);
-      written.add(addition.session.id);
-      print(`${plan.action.padEnd(7)}  ${shortPath(path)}  ${addition.session.title}`);
-    }
-  }
-
-  const { added, updated, unchanged, refused } = totals;
-  tellRedactions(archive, written);
-  tell(`${added} added, ${updated} updated, ${unchanged} unchanged.${dryRun ? ' Dry run: nothing was written.' : ''}`);
-  if (refused > 0) {
-    throw new UserError(`${refused} not stored, so as not to overwrite the files above. Mend or delete those first.`);
-  }
-}
-
-function tellRedactions(archive: Archive, ids: Set<string>): void {
-  const findings = archive.report().findings.filter(({ id }) => ids.has(id));
-  const kinds = [...Map.groupBy(findings, ({ kind }) => kind)].map(
-    ([kind, found]) => `${kind} (${found.reduce((sum, { count }) => sum + count, 0)})`,
-  );
-  if (kinds.length > 0) tell(`Redacted: ${kinds.join(', ')}.`);
+  return [...archive.leftOut().keys()].filter((id) => !retracted.has(id) && isPublished(id));
 }

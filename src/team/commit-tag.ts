@@ -1,23 +1,12 @@
 import { basename, dirname, resolve } from 'node:path';
-import { cachePath } from '../cache/layout.ts';
-import { claimCache } from '../cache/folder.ts';
+import type { Site } from '../archive/archive.ts';
 import { slashed } from '../cache/paths.ts';
 import type { Summary } from '../model/summary.ts';
 import { createRedactor } from '../redact/index.ts';
 import { git } from './git.ts';
-import { openReporting, optionsFor, type Site, type SiteFlags } from '../cli/site.ts';
-import { setTag } from './tagging.ts';
+import { setTag } from './edit.ts';
 
 const everyProjectsBranch = /^(main|master|trunk|dev|develop)$/;
-
-/** Other sources get a cache within the site's, or each commit would displace what a build needs. */
-export async function openForHook(flags: SiteFlags): Promise<Site> {
-  const options = await optionsFor(flags);
-  claimCache(options.cache);
-
-  const cache = flags.source ? cachePath(options.cache, 'hook') : options.cache;
-  return { options, archive: await openReporting({ ...options, cache }) };
-}
 
 /** Tags the latest session on the repository's branch with its last commit. Undefined if there is no such session. */
 export function tagCommit(site: Site, repository: string): string | undefined {

@@ -1,9 +1,8 @@
 import { shellWord } from '../model/resume.ts';
 import type { Options } from '../options/schema.ts';
-import type { SiteFlags } from '../cli/site.ts';
 
 /** Plain POSIX sh with every path in full, since it runs in other repositories, often with an editor's short PATH. */
-export function postCommitScript(options: Options, flags: SiteFlags): string {
+export function postCommitScript(options: Options, flags: { source?: string[] | undefined }): string {
   const sources = flags.source ? options.sources.flatMap(({ path }) => ['--source', path]) : [];
   const args = ['hook', 'post-commit', '--run', '--site', options.root, ...sources, '--cache', options.cache];
 

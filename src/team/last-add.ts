@@ -1,6 +1,6 @@
-import { cachePath } from '../cache/layout.ts';
+import { cachePath } from '../cache/folder.ts';
 import { findInputs } from '../archive/sources/inputs.ts';
-import { readSealed, writeSealed } from '../cache/checksummed-file.ts';
+import { readChecksummed, writeChecksummed } from '../cache/files.ts';
 import { digestOf } from '../cache/store.ts';
 import { contentFiles } from '../archive/sources/stored-files.ts';
 import type { Options } from '../options/schema.ts';
@@ -15,7 +15,7 @@ export function lastAdd(options: Options, request: unknown): { isRepeated: boole
     digestOf(JSON.stringify([state, request, contentFiles(options).map(({ path, stamp }) => [path, stamp])]));
 
   return {
-    isRepeated: readSealed(path)?.toString() === digest(),
-    remember: () => writeSealed(path, digest()),
+    isRepeated: readChecksummed(path)?.toString() === digest(),
+    remember: () => writeChecksummed(path, digest()),
   };
 }

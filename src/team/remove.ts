@@ -1,23 +1,37 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { dropSessions, withCache } from '../cache/folder.ts';
+import type { Site } from '../archive/archive.ts';
+import { clearCache, withCache } from '../cache/folder.ts';
 import { isInside, realPath } from '../cache/paths.ts';
 import { completeId } from '../archive/prefixes.ts';
-import { deleteRemoval, readRemovals, writeRemoval } from '../archive/records/removals.ts';
+import { deleteRetraction, readRetractions, writeRetraction } from '../archive/records/retractions.ts';
 import { sessionsRepeating } from '../archive/merge/repeats.ts';
 import { findStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
 import type { Options } from '../options/schema.ts';
-import { openReporting } from '../cli/site.ts';
-import { print, shortPath } from '../cli/terminal.ts';
 
-export async function removeSessions(options: Options, prefixes: string[]): Promise<void> {
-  const archive = await openReporting(options);
+export interface Retraction {
+  id: string;
+  /** The record that keeps the session out. */
+  written: string;
+  /** The files that stored it. */
+  deleted: string[];
+}
+
+export interface RemoveResult {
+  retractions: Retraction[];
+  /** The files that still hold these sessions, and that `add` did not store. */
+  transcripts: string[];
+  /** Other sessions that repeat some of their turns. */
+  repeats: string[];
+}
+
+export async function removeSessions({ options, archive }: Site, prefixes: string[]): Promise<RemoveResult> {
   const storedFiles = findStoredFiles(options);
   const listed = new Set(archive.summaries().map(({ id }) => id));
   const leftOut = archive.leftOut();
 
   // Every id is checked before anything changes.
-  const known = [...listed, ...leftOut.keys(), ...storedFiles.keys(), ...readRemovals(options.root)];
+  const known = [...listed, ...leftOut.keys(), ...storedFiles.keys(), ...readRetractions(options.root)];
   const ids = [...new Set(prefixes.map((prefix) => completeId(prefix, known)))];
   const transcripts = new Set(ids.flatMap((id) => (listed.has(id) ? archive.pathsOf(id) : (leftOut.get(id) ?? []))));
   const repeats = sessionsRepeating(
@@ -25,23 +39,22 @@ export async function removeSessions(options: Options, prefixes: string[]): Prom
     ids.filter((id) => listed.has(id)),
   );
 
-  await retract(options, ids, storedFiles);
-  printRemains(options, [...transcripts].filter(existsSync), repeats);
+  const retractions = await retract(options, ids, storedFiles);
+  return { retractions, transcripts: [...transcripts].filter(existsSync), repeats };
 }
 
 /** Records the retractions, and deletes what `add` stored and all that the cache holds of any session. */
-export async function retract({ root, cache }: Options, ids: string[], storedFiles: StoredFiles): Promise<void> {
-  await withCache(cache, async () => {
-    for (const id of ids) {
-      print(`Retracted ${id}\n  wrote    ${shortPath(writeRemoval(root, id))}`);
+export function retract({ root, cache }: Options, ids: string[], storedFiles: StoredFiles): Promise<Retraction[]> {
+  return withCache(cache, async () => {
+    const retractions = ids.map((id) => {
+      const written = writeRetraction(root, id);
+      const deleted = (storedFiles.get(id) ?? []).map(({ path }) => path);
+      for (const path of deleted) deleteWithEmptyFolders(path, realPath(join(root, 'content')));
+      return { id, written, deleted };
+    });
 
-      for (const { path } of storedFiles.get(id) ?? []) {
-        deleteWithEmptyFolders(path, realPath(join(root, 'content')));
-        print(`  deleted  ${shortPath(path)}`);
-      }
-    }
-
-    dropSessions(cache);
+    clearCache(cache);
+    return retractions;
   });
 }
 
@@ -53,28 +66,13 @@ function deleteWithEmptyFolders(path: string, content: string): void {
   for (let folder = dirname(path); isSpent(folder); folder = dirname(folder)) rmdirSync(folder);
 }
 
-function printRemains({ out }: Options, transcripts: string[], repeats: string[]): void {
-  const remains = [
-    ...repeats.map((id) => `session ${id}, which repeats some of its turns and is still published: remove it too`),
-    `the built site (${shortPath(out)}) and the deployed one, until the next build`,
-    ...transcripts.map((path) => `${shortPath(path)}, which is not a file that \`add\` stored`),
-    "git history, other people's clones, and CI caches and artifacts",
-    'pages already pushed to Confluence or Notion, and exported files',
-  ];
+/** Gives the ids that are no longer retracted. */
+export function undoRetractions({ root }: Options, prefixes: string[]): string[] {
+  const retracted = readRetractions(root);
+  const complete = (prefix: string) =>
+    completeId(prefix, retracted, `No retracted session has an id that starts with "${prefix}".`);
+  const ids = [...new Set(prefixes.map(complete))];
 
-  print('\nCommit this change, and no later `add` or `build` brings it back. It still remains in:');
-  for (const place of remains) print(`  - ${place}`);
-  print('If it held a secret, change the secret.');
-}
-
-export function undoRemovals({ root }: Options, prefixes: string[]): void {
-  const removed = readRemovals(root);
-  const ids = prefixes.map((prefix) =>
-    completeId(prefix, removed, `No retracted session has an id that starts with "${prefix}".`),
-  );
-
-  for (const id of new Set(ids)) {
-    deleteRemoval(root, id);
-    print(`${id} is no longer retracted. If it was stored, add it again.`);
-  }
+  for (const id of ids) deleteRetraction(root, id);
+  return ids;
 }

@@ -8,7 +8,6 @@ import { readStoredFiles } from '../archive/sources/stored-files.ts';
 import type { Problem } from '../formats/format.ts';
 import { writeStored } from '../formats/stored/write.ts';
 import type { Session } from '../model/session.ts';
-import { folderName } from './names.ts';
 
 export interface Addition {
   /** Redacted. */
@@ -59,4 +58,15 @@ export function planAddition(root: string, clean: Cleaner, { session, sources, c
 
   const texts = new Map([...after].filter(([file, text]) => before.get(file) !== text));
   return { action: texts.size > 0 ? 'updated' : 'unchanged', path, texts, keptTurns };
+}
+
+/** A name as one folder that is the same on every system: lower case, never hidden, reserved or passed over. */
+export function folderName(name: string | null): string {
+  const words = (name ?? '')
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? ['unknown'];
+  const folder = [...words.join('-')].slice(0, 48).join('');
+
+  return /^(pages|samples|node_modules|con|prn|aux|nul|com\d|lpt\d)$/.test(folder) ? `${folder}_` : folder;
 }

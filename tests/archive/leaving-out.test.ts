@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRemoval } from '../../src/archive/records/removals.ts';
+import { writeRetraction } from '../../src/archive/records/retractions.ts';
 import { chain, event, jsonl, user } from '../formats/native-logs.ts';
 import { readFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory, thought } from '../support/transcripts.ts';
@@ -90,7 +90,7 @@ test("a retraction covers a Codex subagent whose parent's file is gone", async (
   const { archive, root } = await archiveOf({ 'content/rollout.jsonl': jsonl('', records).text });
   expect(idsOf(archive)).toEqual(['child']);
 
-  writeRemoval(root, 'parent');
+  writeRetraction(root, 'parent');
   expect(idsOf(await reopen(root))).toEqual([]);
 });
 

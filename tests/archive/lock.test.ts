@@ -3,15 +3,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withCache } from '../../src/cache/folder.ts';
-import { withLock } from '../../src/cache/lock.ts';
-import { processName } from '../../src/cache/processes.ts';
+import { withLock, processName } from '../../src/cache/lock.ts';
 import { startCli } from '../support/cli.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { csmLine } from '../support/transcripts.ts';
 
 test.skipIf(process.platform === 'win32')('a ticket whose process id was reused holds nothing', async () => {
-  const folder = temporaryFolder({ [`${processName}0/file`]: '' });
-  expect(await withLock(folder, async () => readdirSync(folder))).toEqual([processName]);
+  const folder = temporaryFolder({ [`${processName()}0/file`]: '' });
+  expect(await withLock(folder, async () => readdirSync(folder))).toEqual([processName()]);
 });
 
 test('a command that has to wait says for whom, and then goes on', async () => {

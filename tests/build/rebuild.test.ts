@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { claimCache } from '../../src/cache/folder.ts';
+import { prepareCache } from '../../src/cache/folder.ts';
 import { packageRoot } from '../../src/options/installation.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory } from '../support/transcripts.ts';
@@ -31,7 +31,7 @@ function checkout() {
 
 async function expectSameAsCold(root) {
   const cold = temporaryFolder();
-  claimCache(join(cold, 'cache'));
+  prepareCache(join(cold, 'cache'));
   cpSync(join(root, '.threadpress/templates'), join(cold, 'cache/templates'), { recursive: true });
   await build(root, '--cache', join(cold, 'cache'), '--out', join(cold, 'site'));
 

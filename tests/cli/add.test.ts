@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderName } from '../../src/team/names.ts';
+import { folderName } from '../../src/team/store-session.ts';
 import { runCli } from '../support/cli.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { fakeToken, specStory, thought } from '../support/transcripts.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRemoval } from '../../src/archive/records/removals.ts';
+import { writeRetraction } from '../../src/archive/records/retractions.ts';
 import { loadOptions } from '../../src/options/load.ts';
 import { writeFiles } from '../support/files.ts';
 import { commitAll, git, siteWith, startRepository } from './support.ts';
@@ -23,7 +23,7 @@ test('init makes a site that carries its own Threadpress, and deploys only when 
   await run('init', '--public');
   expect(read(root, workflow)).toContain('actions/deploy-pages');
 
-  writeRemoval(root, 'a');
+  writeRetraction(root, 'a');
   writeFiles(root, { '.threadpress/cached': '', 'dist/index.html': '' });
   startRepository(root, 'Ada');
   commitAll(root);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRemovals } from '../../src/archive/records/removals.ts';
+import { readRetractions } from '../../src/archive/records/retractions.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { csm, filesHolding, pantryLog, siteWith } from './support.ts';
 
@@ -94,7 +94,7 @@ test('one wrong id stops the removal of all', async () => {
   const { root, run } = siteWith({ 'content/day.jsonl': records });
 
   expect(await run('remove', 'oops-1', 'nothing')).toMatchObject({ code: 1 });
-  expect(readRemovals(root).size).toBe(0);
+  expect(readRetractions(root).size).toBe(0);
 });
 
 test.each([
@@ -102,10 +102,10 @@ test.each([
   ['{"version":1}', 'is damaged'],
   ['{"version":2,"id":"a"}', 'later Threadpress'],
 ])('the retraction %j stops a command rather than being passed over', (text, message) => {
-  expect(() => readRemovals(temporaryFolder({ 'content/.threadpress/removed/a.json': text }))).toThrow(message);
+  expect(() => readRetractions(temporaryFolder({ 'content/.threadpress/removed/a.json': text }))).toThrow(message);
 });
 
 test('a retraction survives an editor', () => {
   const root = temporaryFolder({ 'content/.threadpress/removed/a.json': '\ufeff{\r\n"version": 1, "id": "a"}\r\n' });
-  expect(readRemovals(root)).toEqual(new Set(['a']));
+  expect(readRetractions(root)).toEqual(new Set(['a']));
 });

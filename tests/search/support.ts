@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { digestOf, storedPath } from '../../src/cache/store.ts';
+import { digestOf, cachedPath } from '../../src/cache/store.ts';
 import { newestFirst } from '../../src/model/summary.ts';
 import { updateSearchIndex } from '../../src/search/build.ts';
 import { hitsApart, hitsTogether } from '../../src/search/client/hits.ts';
@@ -22,7 +22,7 @@ export async function indexOf(sessions, { folder = temporaryFolder(), pages = []
   let indexed = 0;
   const onProgress = (done) => (indexed = done);
   const stored = await updateSearchIndex({ archive, pages: Promise.resolve(pages), folder, onProgress, sizes });
-  const files = new Map(stored.map((file) => [file.path, readFileSync(storedPath(folder, file))]));
+  const files = new Map(stored.map((file) => [file.path, readFileSync(cachedPath(folder, file))]));
   const fetched = [];
 
   const index = await openIndex({

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { appendLine } from './append.ts';
+import { appendLine } from '../../cache/files.ts';
 import { parseRecord, readRecordFiles, recordsFolder, recordVersion } from './records.ts';
 import { digestOf } from '../../cache/store.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Options } from '../../options/schema.ts';
 import { type Marks, marksDigest } from '../records/marks.ts';
 import { isInside, realPath } from '../../cache/paths.ts';
-import { readRemovals } from '../records/removals.ts';
+import { readRetractions } from '../records/retractions.ts';
 import { type Scan, scan } from './scan.ts';
 import { digestOf } from '../../cache/store.ts';
 import { readTags } from '../records/tags.ts';
@@ -22,7 +22,7 @@ export interface Inputs extends Scan {
 
 export function findInputs(options: Options): Inputs {
   const found = scan(options);
-  const marks = { tags: readTags(options.root), removals: readRemovals(options.root) };
+  const marks = { tags: readTags(options.root), removals: readRetractions(options.root) };
   const repositories = new Set(found.files.map((file) => file.repository));
   const histories = new Map([...repositories].map((repository) => [repository, historyStamp(repository)]));
   const samples = realPath(join(options.root, 'content', 'samples'));

@@ -4,7 +4,7 @@ import type { Problem } from '../../formats/format.ts';
 import { uuidIn } from '../../formats/native/values.ts';
 import { codeOf, UserError } from '../../model/errors.ts';
 import type { Options, Source } from '../../options/schema.ts';
-import { cacheMarker } from '../../cache/layout.ts';
+import { cacheMarker } from '../../cache/folder.ts';
 import { isInside, realPath } from '../../cache/paths.ts';
 
 export interface FoundFile {

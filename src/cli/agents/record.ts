@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { appendLine } from '../../archive/records/append.ts';
+import { appendLine } from '../../cache/files.ts';
 import { realPath } from '../../cache/paths.ts';
 import { UsageError } from '../../model/errors.ts';
 import { shellWord } from '../../model/resume.ts';

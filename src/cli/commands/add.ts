@@ -1,9 +1,13 @@
 import type { Command } from 'commander';
+import { UsageError, UserError } from '../../model/errors.ts';
+import type { AddRequest, AddResult } from '../../team/add.ts';
 import { parseTime } from '../filter-flags.ts';
 import { collect, withExamples } from '../help.ts';
+import { startProgress } from '../progress.ts';
 import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
-import type { AddFlags } from '../../team/add.ts';
-import { UsageError } from '../../model/errors.ts';
+import { print, printProblems, printSkipped, shortPath, tell } from '../terminal.ts';
+
+type Flags = SiteFlags & Pick<AddRequest, 'author' | 'project' | 'only' | 'since' | 'dryRun'>;
 
 export function addCommand(program: Command): void {
   const command = program
@@ -24,10 +28,50 @@ export function addCommand(program: Command): void {
   ]);
 }
 
-async function run(paths: string[], flags: SiteFlags & AddFlags): Promise<void> {
+async function run(paths: string[], flags: Flags): Promise<void> {
   const source = [...paths, ...(flags.source ?? [])];
   if (source.length === 0) throw new UsageError('Name what to add, such as: threadpress add ~/.claude/projects');
 
   const { addSessions } = await import('../../team/add.ts');
-  await addSessions(await optionsFor({ ...flags, source }), flags);
+  const options = await optionsFor({ ...flags, source });
+  const progress = startProgress();
+  const onProgress = (done: number, total: number) => progress.update('Reading sessions', done, total);
+
+  report(await addSessions(options, { ...flags, onProgress }).finally(progress.clear), flags);
+}
+
+function report(result: AddResult, { dryRun }: Flags): void {
+  if (result.isRepeat) return tell('Nothing has changed since the last add.');
+  const count = (wanted: string) => result.sessions.filter(({ action }) => action === wanted).length;
+
+  printProblems(result.problems);
+  printSkipped(result.skipped);
+  if (result.excluded > 0) tell(`Left out ${result.excluded}: retracted with \`remove\`, or excluded in the options.`);
+  else if (result.found === 0) throw new UserError('Those paths hold no session.');
+
+  for (const { id } of result.retractions) {
+    tell(`${id} is stored, and its source is now left out, so it ${dryRun ? 'would be' : 'is'} retracted.`);
+  }
+
+  if (result.unmatchedProjects.length > 0) {
+    const [unmatched, found] = [result.unmatchedProjects.join(' or '), result.projects.join(', ') || 'none'];
+    const message = `No session to add is of the project ${unmatched}. Found: ${found}.`;
+    if (result.sessions.length === 0) throw new UserError(message);
+    tell(message);
+  }
+
+  for (const { action, written, title } of result.sessions) {
+    for (const path of written) print(`${action.padEnd(7)}  ${shortPath(path)}  ${title}`);
+  }
+
+  const redacted = Object.entries(result.redacted).map(([kind, count]) => `${kind} (${count})`);
+  if (redacted.length > 0) tell(`Redacted: ${redacted.join(', ')}.`);
+
+  const totals = `${count('added')} added, ${count('updated')} updated, ${count('unchanged')} unchanged.`;
+  tell(dryRun ? `${totals} Dry run: nothing was written.` : totals);
+
+  if (count('refused') > 0) {
+    const remedy = 'so as not to overwrite the files above. Mend or delete those first';
+    throw new UserError(`${count('refused')} not stored, ${remedy}.`);
+  }
 }

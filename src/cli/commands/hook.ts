@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
+import { cachePath, prepareCache } from '../../cache/folder.ts';
 import { withExamples } from '../help.ts';
-import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
+import { openReporting, optionsFor, type Site, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, tell } from '../terminal.ts';
 
 export function hookCommand(program: Command): void {
@@ -19,7 +20,7 @@ export function hookCommand(program: Command): void {
 
 async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise<void> {
   if (flags.run) {
-    const { openForHook, tagCommit } = await import('../../team/commit-tag.ts');
+    const { tagCommit } = await import('../../team/commit-tag.ts');
     const done = tagCommit(await openForHook(flags), process.cwd());
     if (done) tell(`threadpress: ${done}`);
   } else {
@@ -27,4 +28,13 @@ async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise
     print(postCommitScript(await optionsFor(flags), flags));
     tell('Save this as .git/hooks/post-commit in your project, and make it executable with chmod +x.');
   }
+}
+
+/** Other sources get a cache within the site's, or each commit would displace what a build needs. */
+async function openForHook(flags: SiteFlags): Promise<Site> {
+  const options = await optionsFor(flags);
+  prepareCache(options.cache);
+
+  const cache = flags.source ? cachePath(options.cache, 'hook') : options.cache;
+  return { options, archive: await openReporting({ ...options, cache }) };
 }

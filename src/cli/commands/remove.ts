@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { withExamples } from '../help.ts';
-import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
+import { openReporting, optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
+import { print, shortPath } from '../terminal.ts';
 
 export function removeCommand(program: Command): void {
   const command = program
@@ -13,10 +14,33 @@ export function removeCommand(program: Command): void {
   withExamples(command, ['remove 3f2a', 'remove 3f2a --undo']);
 }
 
-async function run(ids: string[], flags: SiteFlags & { undo?: boolean }): Promise<void> {
-  const { removeSessions, undoRemovals } = await import('../../team/remove.ts');
+async function run(prefixes: string[], flags: SiteFlags & { undo?: boolean }): Promise<void> {
+  const { removeSessions, undoRetractions } = await import('../../team/remove.ts');
   const options = await optionsFor(flags);
 
-  if (flags.undo) undoRemovals(options, ids);
-  else await removeSessions(options, ids);
+  if (flags.undo) {
+    const ids = undoRetractions(options, prefixes);
+    for (const id of ids) print(`${id} is no longer retracted. If it was stored, add it again.`);
+    return;
+  }
+
+  const archive = await openReporting(options);
+  const { retractions, transcripts, repeats } = await removeSessions({ options, archive }, prefixes);
+
+  for (const { id, written, deleted } of retractions) {
+    print(`Retracted ${id}\n  wrote    ${shortPath(written)}`);
+    for (const path of deleted) print(`  deleted  ${shortPath(path)}`);
+  }
+
+  const remains = [
+    ...repeats.map((id) => `session ${id}, which repeats some of its turns and is still published: remove it too`),
+    `the built site (${shortPath(options.out)}) and the deployed one, until the next build`,
+    ...transcripts.map((path) => `${shortPath(path)}, which is not a file that \`add\` stored`),
+    "git history, other people's clones, and CI caches and artifacts",
+    'pages already pushed to Confluence or Notion, and exported files',
+  ];
+
+  print('\nCommit this change, and no later `add` or `build` brings it back. It still remains in:');
+  for (const place of remains) print(`  - ${place}`);
+  print('If it held a secret, change the secret.');
 }

@@ -36,7 +36,7 @@ async function resolveFile(path: string, flags: Flags): Promise<void> {
 
   // A file that the site does not hold yet has its id all the same.
   if (ids.length === 0) {
-    const { withScratchFolder } = await import('../scratch.ts');
+    const { withScratchFolder } = await import('../../cache/lock.ts');
     const alone = async (cache: string) => openReporting(await optionsFor({ site: flags.site, source: [path], cache }));
     ids = await withScratchFolder(async (cache) => (await alone(cache)).idsIn(path));
   }

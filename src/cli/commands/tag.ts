@@ -30,7 +30,7 @@ async function run(prefix: string, { key, value, ...flags }: Flags): Promise<voi
   if (key === undefined) {
     for (const line of facetValues(site.archive.summary(id), 'tag')) print(safeLine(line));
   } else {
-    const { deleteTag, setTag } = await import('../../team/tagging.ts');
+    const { deleteTag, setTag } = await import('../../team/edit.ts');
     print(safeLine(flags.delete ? deleteTag(site, id, key) : setTag(site, id, key, value ?? '')));
   }
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../../cache/paths.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { packageRoot, version } from '../../options/installation.ts';
-import { withScratchFolder } from '../scratch.ts';
+import { withScratchFolder } from '../../cache/lock.ts';
 
 /**
  * Where the site's package.json gets Threadpress. The package is not on the public registry, and the source must be

@@ -1,10 +1,9 @@
 import type { Archive, ArchiveReport } from '../../archive/archive.ts';
-import { cachePath } from '../../cache/layout.ts';
-import { withCache } from '../../cache/folder.ts';
+import { cachePath, withCache } from '../../cache/folder.ts';
 import { sweepEnded } from '../../cache/lock.ts';
 import { openArchive } from '../../archive/open.ts';
-import type { Progress } from '../../archive/refresh.ts';
-import { readRemovals } from '../../archive/records/removals.ts';
+import type { Progress } from '../../cache/pool.ts';
+import { readRetractions } from '../../archive/records/retractions.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Options } from '../../options/schema.ts';
 import { updateSearchIndex } from '../../search/build.ts';
@@ -102,7 +101,7 @@ async function readSources(options: Options, { strict, onProgress, onRead }: Bui
     throw new UserError('Nothing was published, because --strict allows no broken line or file.');
   }
   // Where every session was retracted the site must still be rebuilt, or the last of them would stay in it.
-  if (archive.summaries().length + report.excluded === 0 && readRemovals(options.root).size === 0) {
+  if (archive.summaries().length + report.excluded === 0 && readRetractions(options.root).size === 0) {
     const paths = options.sources.map(({ path }) => path).join(', ');
     throw new UserError(
       `No session was found in ${paths}. Threadpress reads SpecStory Markdown and CSM, Claude Code and Codex JSONL.`,

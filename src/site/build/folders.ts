@@ -1,13 +1,13 @@
 import { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { slashed } from '../../cache/paths.ts';
-import { type StoredFile, storedPath } from '../../cache/store.ts';
+import { type CachedFile, cachedPath } from '../../cache/store.ts';
 import { UserError } from '../../model/errors.ts';
 
 /** Files, and the store that holds them. */
 export interface StoredFiles {
   folder: string;
-  files: StoredFile[];
+  files: CachedFile[];
 }
 
 /** Sorted, relative and with forward slashes. None where the folder does not exist. */
@@ -36,9 +36,9 @@ export function placeFiles(target: string, sets: StoredFiles[]): void {
       placed.add(file.path);
 
       try {
-        linkSync(storedPath(folder, file), path);
+        linkSync(cachedPath(folder, file), path);
       } catch {
-        copyFileSync(storedPath(folder, file), path);
+        copyFileSync(cachedPath(folder, file), path);
       }
     }
   }

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
-import { createPool } from '../../cache/pool.ts';
-import type { Progress } from '../../archive/refresh.ts';
+import { createPool, type Progress } from '../../cache/pool.ts';
 import { digestOf, keepOnlyUnits, readUnits, type Unit } from '../../cache/store.ts';
 import type { Summary } from '../../model/summary.ts';
 import type { Options } from '../../options/schema.ts';

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { cachePath } from '../../cache/layout.ts';
-import { type StoredFile, storeFile } from '../../cache/store.ts';
+import { cachePath } from '../../cache/folder.ts';
+import { type CachedFile, cacheFile } from '../../cache/store.ts';
 import type { Summary } from '../../model/summary.ts';
 import type { Options } from '../../options/schema.ts';
 import type { RenderPage, SiteContext, SiteFile } from '../context.ts';
@@ -27,6 +27,6 @@ export function pagesFolder({ cache }: Options): string {
   return cachePath(cache, 'pages');
 }
 
-export function storeSiteFiles(options: Options, files: SiteFile[]): StoredFile[] {
-  return files.map(({ path, content }) => storeFile(pagesFolder(options), path, content));
+export function storeSiteFiles(options: Options, files: SiteFile[]): CachedFile[] {
+  return files.map(({ path, content }) => cacheFile(pagesFolder(options), path, content));
 }

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { isInside, portablePath } from '../../cache/paths.ts';
-import { digestOf, keepOnlyUnits, readUnits, type StoredFile, storeFile, type Unit } from '../../cache/store.ts';
+import { digestOf, keepOnlyUnits, readUnits, type CachedFile, cacheFile, type Unit } from '../../cache/store.ts';
 import { UserError } from '../../model/errors.ts';
 import { buildStamp, entryPoint, packageRoot } from '../../options/installation.ts';
 import type { Options } from '../../options/schema.ts';
@@ -16,7 +16,7 @@ export interface Templates {
   /** Changes with anything that could change how a page looks. */
   key: string;
   /** Scripts and styles, and the store that holds them. */
-  assets: { folder: string; files: StoredFile[] };
+  assets: { folder: string; files: CachedFile[] };
   /** Lays the server bundle out where it can be imported, and gives its entry. */
   unpack(): string;
 }
@@ -121,7 +121,7 @@ async function compile(options: Options, signal: AbortSignal): Promise<Unit<Comp
     const imports = own.map((path) => portablePath(options.root, path)).sort();
 
     const built = join(root, 'dist');
-    const files = filesBelow(built).map((path) => storeFile(storeOf(options), path, readFileSync(join(built, path))));
+    const files = filesBelow(built).map((path) => cacheFile(storeOf(options), path, readFileSync(join(built, path))));
     return { files, meta: { key: templatesKey(options, imports), imports } };
   } finally {
     child.kill();

@@ -1,8 +1,8 @@
+import type { Site } from '../archive/archive.ts';
 import { readTags, writeTag } from '../archive/records/tags.ts';
 import { UserError } from '../model/errors.ts';
 import { emptySession } from '../model/session.ts';
 import { createRedactor } from '../redact/index.ts';
-import type { Site } from '../cli/site.ts';
 
 /** A tag goes into git, so it is redacted first. Gives a line that says what was done. */
 export function setTag({ options }: Site, id: string, key: string, value: string): string {
