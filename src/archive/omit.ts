@@ -1,59 +1,107 @@
-import type { Block, Image, Notice, Session, Subagent, ToolCall, ToolPart } from '../model/session.ts';
+import type { Block, Image, Notice, Session, Subagent, ToolCall, ToolPart, Turn } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
 
+type Keep = Options['publish'];
+
 /** The session with only what `keep` allows. Every remaining block stays at its position, and so at its anchor. */
-export function omit(session: Session, keep: Options['publish']): Session {
-  const image = (image: Image): Image => (keep.images ? image : { ...image, data: null });
-  const part = (part: ToolPart): ToolPart => (part.type === 'image' ? image(part) : part);
-  const subagent = (subagent: Subagent): Subagent => ({ ...subagent, blocks: subagent.blocks.map(block) });
-
-  const call = (call: ToolCall): ToolCall => ({
-    ...call,
-    input: call.input.map(part),
-    output: keep.toolOutput ? call.output.map(part) : [],
-    ...(call.subagent && { subagent: subagent(call.subagent) }),
-  });
-
-  function block(block: Block): Block {
-    switch (block.type) {
-      case 'thinking':
-        return keep.thinking ? block : { type: 'omitted' };
-      case 'notice':
-        return keep.toolOutput ? block : withoutOutput(block);
-      case 'tool':
-        return call(block);
-      case 'subagent':
-        return subagent(block);
-      case 'image':
-        return image(block);
-      case 'text':
-      case 'omitted':
-        return block;
-    }
-  }
-
-  const turns = session.turns.map(({ notice, ...turn }) => ({
-    ...turn,
-    ...(notice && { notice: keep.toolOutput || notice.kind === 'compaction' ? notice : { ...notice, text: '' } }),
-    prompt: turn.prompt?.images ? { ...turn.prompt, images: turn.prompt.images.map(image) } : turn.prompt,
-    blocks: turn.blocks.map(block),
-  }));
-
-  return { ...session, turns };
+export function omit(session: Session, keep: Keep): Session {
+  return { ...session, turns: session.turns.map((turn) => omitFromTurn(turn, keep)) };
 }
 
-/** Hooks, commands, background tasks and the editor all speak through notices, in words that cannot be told apart. */
-function withoutOutput(notice: Notice): Block {
-  switch (notice.kind) {
-    case 'compaction':
-    case 'interruption':
-    case 'rewind':
-      return notice;
-    case 'error':
-      return { ...notice, text: '' };
-    case 'command-output':
-    case 'context':
-    case 'status':
-      return { type: 'omitted' };
+function omitFromTurn({ notice, ...turn }: Turn, keep: Keep): Turn {
+  const images = turn.prompt?.images?.map((image) => omitFromImage(image, keep));
+
+  return {
+    ...turn,
+    ...(notice && { notice: keep.toolOutput || isOwnWording(notice) ? notice : { ...notice, text: '' } }),
+    prompt: turn.prompt && { ...turn.prompt, ...(images && { images }) },
+    blocks: turn.blocks.map((block) => omitFromBlock(block, keep)),
+  };
+}
+
+function omitFromBlock(block: Block, keep: Keep): Block {
+  switch (block.type) {
+    case 'thinking':
+      return keep.thinking ? block : { type: 'omitted' };
+    case 'notice':
+      return keep.toolOutput ? block : noticeWithoutOutput(block);
+    case 'tool':
+      return omitFromCall(keep.toolOutput ? block : callWithoutOutput(block), keep);
+    case 'subagent':
+      return omitFromSubagent(keep.toolOutput ? block : strayWithoutOutput(block), keep);
+    case 'image':
+      return omitFromImage(block, keep);
+    case 'text':
+    case 'omitted':
+      return block;
   }
+}
+
+function omitFromImage(image: Image, keep: Keep): Image {
+  return keep.images ? image : { ...image, data: null };
+}
+
+function omitFromSubagent(subagent: Subagent, keep: Keep): Subagent {
+  return { ...subagent, blocks: subagent.blocks.map((block) => omitFromBlock(block, keep)) };
+}
+
+function omitFromCall(call: ToolCall, keep: Keep): ToolCall {
+  const { requested, subagent } = call;
+  const omitFromParts = (parts: ToolPart[]) =>
+    parts.map((part) => (part.type === 'image' ? omitFromImage(part, keep) : part));
+
+  return {
+    ...call,
+    input: omitFromParts(call.input),
+    output: omitFromParts(call.output),
+    ...(requested?.input && { requested: { ...requested, input: omitFromParts(requested.input) } }),
+    ...(subagent && { subagent: omitFromSubagent(subagent, keep) }),
+  };
+}
+
+function callWithoutOutput(call: ToolCall): ToolCall {
+  const { requested, path, subagent, ...rest } = call;
+
+  return {
+    ...rest,
+    ...(requested ?? (path && { path })),
+    output: personsAnswer(call),
+    ...(subagent && { subagent: { ...subagent, blocks: withoutReports(subagent.blocks) } }),
+  };
+}
+
+/** What the person answered to a question or a plan is a part of the conversation, though it comes as a result. */
+function personsAnswer({ kind, outcome, output }: ToolCall): ToolPart[] {
+  if (kind === 'approval' && outcome?.status === 'refused') return output;
+  return kind === 'question' ? output.filter((part) => part.type === 'fields') : [];
+}
+
+/** A subagent's reply is its call's result, unless the subagent goes straight on to use a tool. */
+function withoutReports(blocks: Block[]): Block[] {
+  let leadsToCall = false;
+
+  return blocks
+    .toReversed()
+    .map((block): Block => {
+      if (block.type === 'text') return leadsToCall ? block : { type: 'omitted' };
+      if (block.type !== 'thinking') leadsToCall = block.type === 'tool';
+      return block;
+    })
+    .reverse();
+}
+
+/** With no call to go by, nothing says who wrote a subagent's prompt, or which of its replies were results. */
+function strayWithoutOutput(subagent: Subagent): Subagent {
+  const blocks = subagent.blocks.map((block): Block => (block.type === 'text' ? { type: 'omitted' } : block));
+  return { ...subagent, prompt: null, blocks };
+}
+
+function isOwnWording({ kind }: Notice): boolean {
+  return kind === 'interruption' || kind === 'rewind';
+}
+
+/** Hooks, commands and background tasks all speak through notices, and a compaction summary quotes results. */
+function noticeWithoutOutput(notice: Notice): Block {
+  if (isOwnWording(notice)) return notice;
+  return notice.kind === 'error' || notice.kind === 'compaction' ? { ...notice, text: '' } : { type: 'omitted' };
 }

@@ -125,10 +125,20 @@ export interface ToolCall {
   path?: string;
   input: ToolPart[];
   output: ToolPart[];
+  /** Set where `subject`, `path` or `input` shows something that only the call's result held. */
+  requested?: ToolRequest;
   /** Only where the source says. */
   outcome?: Outcome;
   /** The work that this call delegated. */
   subagent?: Subagent;
+}
+
+/** A call as the agent made it, with nothing from its result. It is what remains when tool output is left out. */
+export interface ToolRequest {
+  subject: string;
+  path?: string;
+  /** Absent where it is the same as the call's. */
+  input?: ToolPart[];
 }
 
 export interface Outcome {

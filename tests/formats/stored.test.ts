@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { omit } from '../../src/archive/omit.ts';
 import { stored } from '../../src/formats/stored/index.ts';
 import { writeStored } from '../../src/formats/stored/write.ts';
 import { maxSubagentDepth } from '../../src/model/nesting.ts';
 import { emptySession } from '../../src/model/session.ts';
 
 const text = readFileSync(new URL('../fixtures/stored/version-1.json', import.meta.url), 'utf8');
+const released = join(import.meta.dirname, '../fixtures/stored/released');
 const read = (saved) => stored.read([{ path: 'a.json', text: saved }]);
 const [{ session }] = read(text).sessions;
 const withBlocks = (blocks) => ({ ...emptySession('a', 'codex'), turns: [{ number: 1, prompt: null, blocks }] });
@@ -21,13 +24,25 @@ it('always opens a file of version 1', () => {
   expect(session.turns[0].blocks[2].input[0].text).toBe('@@ -1,1 +1,1 @@\n-t = 180\n+t = 220');
 });
 
+it.each(globSync('*.json', { cwd: released }))('opens %s, written by the first release, whole', (name) => {
+  const saved = readFileSync(join(released, name), 'utf8');
+  const [{ session }] = read(saved).sessions;
+  const rewritten = JSON.parse(writeStored(session), (key, value) => (key === 'requested' ? undefined : value));
+
+  expect(rewritten).toEqual({ ...JSON.parse(saved), version: 2 });
+  expect(read(writeStored(session)).sessions[0].session).toEqual(session);
+  expect(writeStored(omit(session, { thinking: true, toolOutput: false, images: false }))).not.toMatch(
+    /PRIVATE-ROW|1 failed/,
+  );
+});
+
 it('writes the same bytes whatever the order of keys', () => {
-  expect(writeStored(JSON.parse(JSON.stringify(session, sortKeys)))).toBe(text);
+  expect(writeStored(JSON.parse(JSON.stringify(session, sortKeys)))).toBe(writeStored(session));
 });
 
 it('only adds lines as a session grows', () => {
   const earlier = writeStored({ ...session, turns: session.turns.slice(0, 2) });
-  expect(text.startsWith(earlier.replace(/\n\t\]\n\}\n$/, ''))).toBe(true);
+  expect(writeStored(session).startsWith(earlier.replace(/\n\t\]\n\}\n$/, ''))).toBe(true);
 });
 
 it('reads any text back as it was', async () => {
@@ -77,7 +92,7 @@ describe('refuses, without quoting it, a file with', () => {
   const nested = (depth) => (depth === 0 ? [] : [{ type: 'subagent', prompt: null, blocks: nested(depth - 1) }]);
 
   it.each([
-    ['a later version', text.replace('"version": 1', '"version": 2'), /version 2.*Upgrade/],
+    ['a later version', text.replace('"version": 1', '"version": 3'), /version 3.*Upgrade/],
     ['a comment above', `// PRIVATE\n${text}`, /not valid JSON/],
     ['its end cut off', text.slice(0, 500), /cut off/],
     ['a merge conflict', text.replace('\t"title"', '<<<<<<< PRIVATE\n\t"title"'), /merge conflict/],

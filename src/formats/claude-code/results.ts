@@ -2,6 +2,7 @@ import type { Outcome, ToolCall, ToolPart } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { numberedParts } from '../native/numbered.ts';
 import { contentsOf, imagesIn, textParts, textsIn } from '../native/parts.ts';
+import { fillFromResult } from '../provenance.ts';
 import { arrayOf, countOf, integerOf, objectsOf, stringOf } from '../native/values.ts';
 
 const opener = '<system-reminder>';
@@ -56,6 +57,6 @@ export function addResult(call: ToolCall, block: JsonObject, details: JsonObject
   const patch = objectsOf(details.structuredPatch).map(hunkText).join('\n');
   if (patch && status === 'ok') {
     const others = call.input.filter(({ type }) => type !== 'diff');
-    call.input = [{ type: 'diff', ...(call.path && { path: call.path }), text: patch }, ...others];
+    fillFromResult(call, { input: [{ type: 'diff', ...(call.path && { path: call.path }), text: patch }, ...others] });
   }
 }

@@ -3,6 +3,7 @@ import { wordSet } from '../../model/word-set.ts';
 import { type JsonObject, parseJson } from '../json-lines.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { arrayOf, fileNameOf, firstString, objectOf, stringOf } from '../native/values.ts';
+import { fillFromResult } from '../provenance.ts';
 import { reports, requests } from './requests.ts';
 import { addResult } from './results.ts';
 import type { Line } from './rollout.ts';
@@ -65,12 +66,15 @@ export function readCalls(lines: Line[]): Calls {
     const exchange = earlier ?? { call };
 
     if (!earlier) {
+      if (role === 'report' && call.kind === 'edit') call.requested = { subject: '', input: [] };
       exchanges.push(exchange);
       calls.byLine.set(line, call);
       byLikeness.set(likenessOf(call), exchange);
     } else if (role === 'report' && call.kind === 'edit' && call.input.length > 0) {
       // The report's diffs have line numbers.
-      earlier.call.input = [...call.input, ...earlier.call.input.filter((part) => part.type !== 'diff')];
+      fillFromResult(earlier.call, {
+        input: [...call.input, ...earlier.call.input.filter((part) => part.type !== 'diff')],
+      });
     }
 
     exchange[role] = data;

@@ -3,6 +3,7 @@ import type { Session } from '../../model/session.ts';
 import type { Format, Problem, SourceFile } from '../format.ts';
 import { fullestFirst } from '../fullest.ts';
 import { isObject, parseJson } from '../json-lines.ts';
+import { migrateVersion1 } from './migrate.ts';
 import { describeIssue, sessionSchema } from './schema.ts';
 import { storedMarker, storedVersion } from './write.ts';
 
@@ -53,10 +54,11 @@ function readFile(file: SourceFile): Session | Problem {
     const message = `this session is stored as version ${version}, and this Threadpress reads up to version ${storedVersion}.`;
     return { path, message: `${message} Upgrade Threadpress.` };
   }
-  if (version !== storedVersion) return { path, message: `version should be ${storedVersion}. ${remedy}` };
+  if (version !== 1 && version !== storedVersion)
+    return { path, message: `version should be 1 or ${storedVersion}. ${remedy}` };
 
   const result = sessionSchema.safeParse(fields, { error: describeIssue });
-  if (result.success) return result.data;
+  if (result.success) return version === 1 ? migrateVersion1(result.data) : result.data;
 
   const [issue] = result.error.issues;
   return { path, message: `${issue?.path.join('.') || 'the session'} ${issue?.message}. ${remedy}` };

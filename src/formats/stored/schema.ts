@@ -73,6 +73,7 @@ const toolCall = {
   ),
   input: parts,
   output: parts,
+  requested: optional(z.strictObject({ subject: z.string(), path, input: optional(parts) })),
 };
 
 const notice = z.strictObject({

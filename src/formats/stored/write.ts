@@ -2,13 +2,15 @@ import type { Session } from '../../model/session.ts';
 import { isObject } from '../json-lines.ts';
 
 export const storedMarker = 'threadpress-session';
-export const storedVersion = 1;
+export const storedVersion = 2;
 
 // One order for every object in the file: what names a thing comes first, and what grows comes last.
-const keyOrder = `$format version id agentId format title provider models startedAt endedAt zoneUnknown project author
-  branch cwd repositoryUrl pullRequestUrls command stdin tags usage turns number at type name kind subject description path
-  language firstLine model mediaType data outcome status exitCode text value images items fields input output cacheRead
-  cacheWrite subagent prompt blocks`.split(/\s+/);
+const keyOrder =
+  `$format version id agentId format title note pinned provider models startedAt endedAt zoneUnknown project
+  author branch cwd repositoryUrl pullRequestUrls command stdin tags continues continuedBy usage usageByModel movedAnchors
+  turns number at hidden type name kind subject description path change movedFrom language firstLine model day mediaType
+  data outcome status exitCode text value options images items fields input output cacheRead cacheWrite requested subagent
+  prompt notice blocks`.split(/\s+/);
 
 const ranks = new Map(keyOrder.map((key, rank) => [key, rank]));
 const textKeys = new Set(['command', 'description', 'prompt', 'stdin', 'text', 'value']);
@@ -19,7 +21,8 @@ function laidOut(value: unknown, key = ''): unknown {
   if (!isObject(value)) return value;
 
   const entries = Object.entries(value);
-  if (key === 'tags') return Object.fromEntries(entries.sort(([first], [second]) => (first < second ? -1 : 1)));
+  if (key === 'tags' || key === 'movedAnchors')
+    return Object.fromEntries(entries.sort(([first], [second]) => (first < second ? -1 : 1)));
 
   entries.sort(([first], [second]) => (ranks.get(first) ?? ranks.size) - (ranks.get(second) ?? ranks.size));
   return Object.fromEntries(entries.map(([name, item]) => [name, laidOut(item, name)]));
