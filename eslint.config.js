@@ -7,6 +7,7 @@ import typescript from 'typescript-eslint';
 // A folder of src/ may import only from itself and the folders before it.
 const layers = [
   'model',
+  'markdown',
   'options',
   'cache',
   'formats',

@@ -1,6 +1,6 @@
 import { changedFiles } from '../model/changes.ts';
 import { countsOf } from '../model/counts.ts';
-import { plainLine } from '../model/plain-line.ts';
+import { plainLine } from '../markdown/plain-text.ts';
 import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';

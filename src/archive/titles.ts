@@ -1,4 +1,4 @@
-import { plainLine } from '../model/plain-line.ts';
+import { plainLine } from '../markdown/plain-text.ts';
 import type { Prompt, Session, Turn } from '../model/session.ts';
 import { clipped } from '../model/text.ts';
 

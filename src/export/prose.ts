@@ -1,7 +1,8 @@
 import { printable } from '../model/text.ts';
-import { parseMarkdown } from '../render/markdown/parse.ts';
-import { type Inline, type Item as ProseItem, type Prose, textOf } from '../render/markdown/prose.ts';
-import { parsePrompt } from '../render/markdown/typed.ts';
+import { parseMarkdown } from '../markdown/parse.ts';
+import type { ListItem, PhrasingContent as Inline } from 'mdast';
+import { blocksIn, gapFor, labelOf, type MarkdownBlock as Prose, textOf } from '../markdown/tree.ts';
+import { parsePrompt } from '../markdown/prompt.ts';
 import { type Flow, type Item, nestable, paragraph, plainText, type Span } from './pieces.ts';
 
 export const markdownPieces = (markdown: string) => prosePieces(parseMarkdown(printable(markdown)));
@@ -11,39 +12,36 @@ export function prosePieces(blocks: Prose[]): Flow[] {
   return blocks.flatMap((block): Flow | Flow[] => {
     switch (block.type) {
       case 'paragraph': {
-        if (block.spacing === 'preformatted') return { type: 'code', text: textOf(block.children) };
+        if (block.data?.layout === 'preformatted') return { type: 'code', text: textOf(block.children) };
 
         const spans = spansOf(block.children);
-        return { type: 'paragraph', spans: block.spacing ? withFixedIndents(spans) : spans };
-      }
-      case 'html': {
-        const spans = spansOf(block.children);
+        if (block.data?.layout !== 'html')
+          return { type: 'paragraph', spans: block.data ? withFixedIndents(spans) : spans };
         return plainText(spans).trim() ? { type: 'paragraph', spans } : [];
       }
       case 'heading':
         // Levels 1 and 2 are the title and the turns.
         return { type: 'heading', level: block.depth <= 2 ? 3 : 4, spans: spansOf(block.children) };
-      case 'quote':
-        return { type: 'quote', children: prosePieces(block.children).flatMap(nestable) };
+      case 'blockquote':
+        return { type: 'quote', children: prosePieces(blocksIn(block)).flatMap(nestable) };
       case 'list':
-        return { type: 'list', start: block.start, items: block.items.map(itemOf) };
+        return { type: 'list', start: block.start ?? undefined, items: block.children.map(itemOf) };
       case 'table':
-        return { type: 'table', rows: block.rows.map((row) => row.map((cell) => spansOf(cell))) };
-      case 'rule':
-        return block;
-      case 'plain':
-        return { type: 'code', text: block.text };
-      case 'listing': {
+        return { type: 'table', rows: block.children.map((row) => row.children.map((cell) => spansOf(cell.children))) };
+      case 'thematicBreak':
+        return { type: 'rule' };
+      case 'code': {
         // A label that says more than a language, such as a path, becomes a caption.
-        const caption = /^[\w+#-]{0,25}$/.test(block.label) ? [] : [paragraph({ text: block.label, code: true })];
-        return [...caption, { type: 'code', text: block.text, language: block.label }];
+        const caption = /^[\w+#-]{0,25}$/.test(labelOf(block)) ? [] : [paragraph({ text: labelOf(block), code: true })];
+        return [...caption, { type: 'code', text: block.value, language: labelOf(block) }];
       }
     }
   });
 }
 
-function itemOf({ checked, children }: ProseItem): Item {
-  const all = prosePieces(children).flatMap(nestable);
+function itemOf(item: ListItem): Item {
+  const checked = item.checked ?? undefined;
+  const all = prosePieces(blocksIn(item)).flatMap(nestable);
   const [first, ...rest] = all;
   return first?.type === 'paragraph'
     ? { checked, spans: first.spans, children: rest }
@@ -58,12 +56,6 @@ function withFixedIndents(spans: Span[]): Span[] {
     const indents = index === 0 ? /(?<=^|\n)[ \t]+/g : /(?<=\n)[ \t]+/g;
     return { ...span, text: span.text.replace(indents, fixed) };
   });
-}
-
-/** No target takes HTML, so all that is left of a tag is the gap that it makes. */
-function gapFor(tag: string): string {
-  if (/^<\/t[dh]/.test(tag)) return ' | ';
-  return /^<\/(tr|summary|details)/.test(tag) ? '\n' : '';
 }
 
 /** Neighbours of one style become one span, since Notion limits their number. */
@@ -83,13 +75,16 @@ function spansOf(nodes: Inline[]): Span[] {
   };
 
   const visit = (node: Inline, style: Style): void => {
-    if (node.type === 'text') return add(node.text, style);
-    if (node.type === 'code') return add(node.text, { ...style, code: true });
-    if (node.type === 'aside') return add(` (${node.text})`, style);
-    if (node.type === 'tag') return add(gapFor(node.source), style);
+    if (node.type === 'text') return add(node.value, style);
+    if (node.type === 'inlineCode') return add(node.value, { ...style, code: true });
+    if (node.type === 'html') return add(gapFor(node.value, ' | '), style);
+    if (!('children' in node)) return;
 
-    const own = node.type === 'link' ? { href: new URL(node.href).href } : { [node.type]: true };
-    const inner = node.type === 'typed' ? style : { ...style, ...own };
+    const own =
+      node.type === 'link'
+        ? { href: new URL(node.url).href }
+        : { [node.type === 'strong' ? 'bold' : node.type === 'emphasis' ? 'italic' : 'strike']: true };
+    const inner = node.type === 'promptSyntax' ? style : { ...style, ...own };
     for (const child of node.children) visit(child, inner);
   };
 

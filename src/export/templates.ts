@@ -3,7 +3,7 @@ import type { Emphasis } from '../model/families.ts';
 import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
 import { oneLine, printable } from '../model/text.ts';
-import { openingOf } from '../render/markdown/opening.ts';
+import { openingOf } from '../markdown/opening.ts';
 import { counted } from '../render/words.ts';
 import { bullets, heading, paragraph, type Piece, quoted } from './pieces.ts';
 import { markdownPieces, prosePieces } from './prose.ts';

@@ -3,7 +3,7 @@ import { countLines } from './code/frame.ts';
 import type { Context } from './context.ts';
 import { renderImage } from './images.ts';
 import { renderProse } from './markdown/index.ts';
-import { parsePrompt } from './markdown/typed.ts';
+import { parsePrompt } from '../markdown/prompt.ts';
 import { h, stack, type Content } from './tree.ts';
 
 function renderWords({ kind, text }: Prompt, context: Context): Content {

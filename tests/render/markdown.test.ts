@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { htmlToHast } from 'satteri';
 import { expect, test } from 'vitest';
+import { plainLine, plainText } from '../../src/markdown/plain-text.ts';
 import { htmlOf, render, reply, textOf } from './support.ts';
 
 const markdown = (text) => htmlOf(reply(text));
@@ -123,4 +124,21 @@ test('any mix of markup keeps its words, and yields nothing that runs, loads or 
   });
 
   await fc.assert(property, { numRuns: 400 });
+});
+
+test.each([
+  'AT&amp;T and snake\\_case',
+  '**bold _and `code`_** in src/**/*.ts',
+  '# Title\n\n- one\n  - two\n\n> quoted\n\n| a | b |\n|-|-|\n| c | d |',
+  'See [the parser](src/parse.ts) and <kbd>q</kbd>, in C:\\Users\\_x',
+])('the plain text of %j is what the page shows', async (source) => {
+  const words = (text) => text.replace(/\s+/g, ' ').trim();
+  expect(words(textOf(await markdown(`OPENS\n\n${source}`))).split('OPENS ')[1]).toBe(words(plainText(source)));
+});
+
+test("a link's address does not interrupt its sentence, and is left out of a summary line", () => {
+  const source = '## Result\n\nRead [the guide](https://example.com/g) and [this](a.md) first.\n\n```sh\nls\n```';
+
+  expect(plainText(source)).toBe('Result\nRead the guide and this (a.md) first.\nhttps://example.com/g\nls\nsh');
+  expect(plainLine(source)).toBe('Result: Read the guide and this first.');
 });

@@ -10,8 +10,9 @@ import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
 import type { Context } from '../context.ts';
 import { renderProse } from '../markdown/index.ts';
-import { openingOf } from '../markdown/opening.ts';
-import { parseMarkdown } from '../markdown/parse.ts';
+import { openingOf } from '../../markdown/opening.ts';
+import { parseMarkdown } from '../../markdown/parse.ts';
+import { labelOf } from '../../markdown/tree.ts';
 import { renderFailure, renderLineCounts } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 import { counted, excerpt } from '../words.ts';
@@ -72,12 +73,12 @@ function ranRow(session: Session, link: Link): Row {
 /** The first code of a reply that does not itself start with it. */
 function codeRow(reply: string, context: Context): Row {
   const nodes = parseMarkdown(reply);
-  const code = nodes.find((node) => node.type === 'listing');
+  const code = nodes.find((node) => node.type === 'code');
   if (!code || code === nodes[0]) return ['Code', null];
 
-  const lines = headOf(code.text, 2000).split('\n');
+  const lines = headOf(code.value, 2000).split('\n');
   const head = lines.slice(0, shown.codeLines).join('\n');
-  const listing = fenceListing(head === code.text ? head : `${head}\n…`, code.label);
+  const listing = fenceListing(head === code.value ? head : `${head}\n…`, labelOf(code));
   return ['Code', renderListing({ ...listing, caption: undefined }, context)];
 }
 

@@ -5,9 +5,8 @@ import { commandListing, diffListing, outputListing, sourceListing } from '../co
 import type { Context } from '../context.ts';
 import { languageOf } from '../highlight/languages.ts';
 import { renderImage } from '../images.ts';
-import { renderMarkdown } from '../markdown/index.ts';
+import { renderMarkdown, statusMark } from '../markdown/index.ts';
 import { partText } from '../../model/walk.ts';
-import { statusMark } from '../markdown/nodes.ts';
 import { h, stack, type Content } from '../tree.ts';
 
 /** Past this many, items and fields are shown as plain text, which costs no elements and can be cut short. */

@@ -2,12 +2,12 @@ import type { Element, ElementContent, Root } from 'hast';
 import { sanitize, type Schema } from 'hast-util-sanitize';
 import rehypeRaw from 'rehype-raw';
 import { h } from '../tree.ts';
-import { honouredNames } from './tags.ts';
+import { allowedTagNames } from '../../markdown/html-tags.ts';
 
 const cell = ['align', 'colSpan', 'rowSpan'];
 
 const schema: Schema = {
-  tagNames: [...honouredNames, ...'a blockquote br del div h3 h4 h5 h6 hr li ol p pre span ul'.split(' ')],
+  tagNames: [...allowedTagNames, ...'a blockquote br del div h3 h4 h5 h6 hr li ol p pre span ul'.split(' ')],
   attributes: {
     '*': ['className', 'title'],
     a: ['href', 'rel', 'dataIcon'],
@@ -23,7 +23,7 @@ const schema: Schema = {
 };
 
 /** Parses the raw nodes into elements, and keeps only what the allow-list names. */
-export function resolveMarkup({ children }: Element, listings: Element[]): ElementContent[] {
+export function resolveRawHtml({ children }: Element, listings: Element[]): ElementContent[] {
   // Parsing copies the tree, but highlighting needs a listing's own nodes, so a placeholder stands for each meanwhile.
   const places = new Map(listings.map((listing, index) => [listing, index]));
   const setAside = (node: ElementContent): ElementContent => {

@@ -1,5 +1,5 @@
 import MarkdownIt, { type StateCore, type StateInline, type Token } from 'markdown-it/browser';
-import { isWebAddress } from './prose.ts';
+import { isWebAddress } from './tree.ts';
 
 // Sätteri is a little faster, but the Export menu needs the same reading in a browser, and these rules need hooks.
 const replies = new MarkdownIt({ html: true, linkify: true });
@@ -24,7 +24,7 @@ export function markdownTokens(source: string): Token[] {
 }
 
 /** Only inline code and bare addresses. */
-export function typedTokens(line: string): Token[] {
+export function promptTokens(line: string): Token[] {
   return prompts.parseInline(line, {})[0]?.children ?? [];
 }
 
@@ -33,7 +33,7 @@ export function* children(tokens: Iterator<Token>): Generator<Token> {
   for (let next = tokens.next(); !next.done && next.value.nesting !== -1; next = tokens.next()) yield next.value;
 }
 
-/** A rule that takes one character as text before Markdown can take it as a mark. */
+/** A rule that takes one character as text before Markdown can take it as syntax. */
 function literal(applies: (source: string, position: number) => boolean) {
   return (state: StateInline, silent: boolean) => {
     if (!applies(state.src, state.pos)) return false;
@@ -44,7 +44,7 @@ function literal(applies: (source: string, position: number) => boolean) {
   };
 }
 
-/** A backslash escapes only what could have been a mark, and nothing in a Windows path or a pattern such as `\d\*`. */
+/** A backslash escapes only what could have been syntax, and nothing in a Windows path or a pattern such as `\d\*`. */
 function isLiteralBackslash(source: string, position: number): boolean {
   if (source[position] !== '\\') return false;
 
@@ -54,8 +54,8 @@ function isLiteralBackslash(source: string, position: number): boolean {
       .split(/\s/)
       .at(-1) ?? '';
   const [after = ''] = source.slice(position, position + 80).split(/\s/, 1);
-  const marks = /^\d+$/.test(before) ? /^\\[.)]/ : before ? undefined : /^\\[-+]/;
-  const isEscape = /^\\[\\`*_[\]<>|#~$&!]/.test(after) || marks?.test(after);
+  const listMarker = /^\d+$/.test(before) ? /^\\[.)]/ : before ? undefined : /^\\[-+]/;
+  const isEscape = /^\\[\\`*_[\]<>|#~$&!]/.test(after) || listMarker?.test(after);
 
   return !isEscape || /\\[a-z\d]/i.test(before + after);
 }

@@ -1,6 +1,7 @@
+import type { Paragraph, PhrasingContent } from 'mdast';
 import { readInline } from './inline.ts';
-import { type Inline, type Prose, proseLimits, text } from './prose.ts';
-import { typedTokens } from './tokens.ts';
+import { fencedCode, type MarkdownBlock, markdownLimits, paragraph, text, unparsed } from './tree.ts';
+import { promptTokens } from './tokens.ts';
 
 const fenceLine = /^([ \t]*)(`{3,})([^`]*)$/;
 const itemLine = /^[ \t]*(?:[-*•]|\d{1,9}[.)])[ \t]/;
@@ -10,11 +11,11 @@ const indentOf = (line: string) => /^(?: {2}|\t)\s*/.exec(line)?.[0] ?? '';
 const columnLine = /^[ \t]*[|\u2500-\u257f]|^(?:\+|@@ |>>> )/;
 
 /** What a person typed or pasted. It keeps every character but the backticks around code. */
-export function parsePrompt(prompt: string): Prose[] {
-  if (prompt.length > proseLimits.characters) return [{ type: 'plain', text: prompt }];
+export function parsePrompt(prompt: string): MarkdownBlock[] {
+  if (prompt.length > markdownLimits.characters) return [unparsed(prompt)];
 
   const lines = prompt.split(/\r\n?|\n/);
-  const blocks: Prose[][] = [];
+  const blocks: MarkdownBlock[][] = [];
   let start = 0;
   let opening: { index: number; indent: string; ticks: string; label: string } | undefined;
 
@@ -29,7 +30,7 @@ export function parsePrompt(prompt: string): Prose[] {
         .slice(opening.index + 1, index)
         .map((row) => row.slice(row.startsWith(indent) ? indent.length : 0));
 
-      blocks.push(paragraphs(lines.slice(start, opening.index)), [{ type: 'listing', text: code.join('\n'), label }]);
+      blocks.push(paragraphs(lines.slice(start, opening.index)), [fencedCode(code.join('\n'), label)]);
       [start, opening] = [index + 1, undefined];
     }
   }
@@ -38,7 +39,7 @@ export function parsePrompt(prompt: string): Prose[] {
 }
 
 /** An indent that differs from the first line's means code, unless it is in a list. */
-function paragraphs(lines: string[]): Prose[] {
+function paragraphs(lines: string[]): Paragraph[] {
   const groups = [{ lines: [] as string[], isPreformatted: false }];
   let isInList = false;
 
@@ -59,23 +60,23 @@ function paragraphs(lines: string[]): Prose[] {
   return groups
     .filter((group) => group.lines.length > 0)
     .map(({ lines, isPreformatted }) => {
-      if (isPreformatted) return { type: 'paragraph', spacing: 'preformatted', children: [text(lines.join('\n'))] };
+      if (isPreformatted) return paragraph([text(lines.join('\n'))], 'preformatted');
 
       const children = lines.flatMap((line, index) => (index > 0 ? [text('\n'), ...readLine(line)] : readLine(line)));
-      return { type: 'paragraph', spacing: 'verbatim', children };
+      return paragraph(children, 'verbatim');
     });
 }
 
-function readLine(line: string): Inline[] {
-  const nodes = /`|:\/\//.test(line) ? readInline(typedTokens(line)) : [text(line)];
-  const children = nodes.flatMap((node) => (node.type === 'text' ? withBold(node.text) : node));
+function readLine(line: string): PhrasingContent[] {
+  const nodes = /`|:\/\//.test(line) ? readInline(promptTokens(line)) : [text(line)];
+  const children = nodes.flatMap((node) => (node.type === 'text' ? withBold(node.value) : node));
 
-  if (/^#{1,6} /.test(line)) return [{ type: 'typed', look: 'heading', children }];
-  return itemLine.test(line) ? [{ type: 'typed', look: 'item', children }] : children;
+  if (/^#{1,6} /.test(line)) return [{ type: 'promptSyntax', look: 'heading', children }];
+  return itemLine.test(line) ? [{ type: 'promptSyntax', look: 'item', children }] : children;
 }
 
-function withBold(words: string): Inline[] {
+function withBold(words: string): PhrasingContent[] {
   return words
     .split(/((?<![\w*/])\*\*[^\s*/][^*]{0,200}\*\*(?![\d*/]))/)
-    .map((part, index) => (index % 2 ? { type: 'typed', look: 'bold', children: [text(part)] } : text(part)));
+    .map((part, index) => (index % 2 ? { type: 'promptSyntax', look: 'bold', children: [text(part)] } : text(part)));
 }

@@ -1,6 +1,7 @@
 import type { Token } from 'markdown-it/browser';
+import type { PhrasingContent } from 'mdast';
 import type { HtmlReader } from './inline.ts';
-import { type Inline, proseLimits, text } from './prose.ts';
+import { markdownLimits, text } from './tree.ts';
 
 const tagPattern = /<(\/?)([a-z]+)((?:[ /][^<>\n]{0,200})?)>/g;
 
@@ -10,7 +11,7 @@ const plainAttributes = /^(?: (?:open|(?:align|colspan|rowspan)="\w{1,7}")){0,3}
 const styles = ['b', 'strong', 'i', 'em', 'code', 'sub', 'sup', 'kbd'];
 const holders = ['details', 'summary', 'td', 'th', ...styles];
 
-/** The tags that can be honoured, each with those that it may stand in. `''` is the text itself. */
+/** The tags that can be allowed, each with those that it may stand in. `''` is the text itself. */
 const parents = new Map([
   ['details', ['', 'details', 'td']],
   ['summary', ['details']],
@@ -22,7 +23,7 @@ const parents = new Map([
   ...styles.map((name): [string, string[]] => [name, name === 'kbd' ? ['', ...holders] : holders]),
 ]);
 
-export const honouredNames = [...parents.keys()];
+export const allowedTagNames = [...parents.keys()];
 
 interface Tag {
   token: Token;
@@ -32,13 +33,13 @@ interface Tag {
   offset: number;
   isClosing: boolean;
   isPlain: boolean;
-  /** The text on each side, up to the next tag or mark. */
+  /** The text on each side, up to the next tag or delimiter. */
   before: string;
   after: string;
   isInCell: boolean;
   /** The place of the tag that closes it. */
   end?: number;
-  becomes?: Inline;
+  becomes?: PhrasingContent;
 }
 
 /** Decides which tags of a text are meant as HTML. One that is only named, as in "wrap it in <td></td>", is text. */
@@ -47,15 +48,15 @@ export function htmlReaderOf(tokens: Token[]): HtmlReader {
   if (tags.length === 0) return ({ content }) => [text(content)];
 
   pair(tags);
-  honour(tags);
+  chooseAllowed(tags);
 
-  const honoured = new Map<Token, Tag[]>();
+  const allowed = new Map<Token, Tag[]>();
   for (const tag of tags) {
-    if (tag.becomes && !honoured.get(tag.token)?.push(tag)) honoured.set(tag.token, [tag]);
+    if (tag.becomes && !allowed.get(tag.token)?.push(tag)) allowed.set(tag.token, [tag]);
   }
 
   return (token) => {
-    const own = honoured.get(token);
+    const own = allowed.get(token);
     if (!own) return [text(token.content)];
 
     // A line break beside a tag only lays the HTML out.
@@ -102,7 +103,7 @@ function findTags(tokens: Token[]): Tag[] {
 }
 
 function pair(tags: Tag[]): void {
-  const open = new Map(honouredNames.map((name): [string, Tag[]] => [name, []]));
+  const open = new Map(allowedTagNames.map((name): [string, Tag[]] => [name, []]));
 
   for (const [index, tag] of tags.entries()) {
     const opening = tag.isClosing ? open.get(tag.name)?.pop() : undefined;
@@ -120,7 +121,7 @@ function breaksTable({ name, isClosing, isPlain, end, after }: Tag): boolean {
   return !textMayFollow && after.trim() !== '';
 }
 
-function honour(tags: Tag[]): void {
+function chooseAllowed(tags: Tag[]): void {
   let count = 0;
   const breaksSoFar = tags.map((tag) => (count += Number(breaksTable(tag))));
   const open: Tag[] = [];
@@ -135,15 +136,15 @@ function honour(tags: Tag[]): void {
       if (isInCell || endsLine) tag.becomes = text(endsLine && token.type === 'html_inline' ? '' : '\n');
     } else if (parent?.end === index) {
       open.pop();
-      tag.becomes = { type: 'tag', source };
-    } else if (end !== undefined && end < (parent?.end ?? Infinity) && open.length < proseLimits.depth / 4) {
+      tag.becomes = { type: 'html', value: source };
+    } else if (end !== undefined && end < (parent?.end ?? Infinity) && open.length < markdownLimits.depth / 4) {
       const isEmpty = end === index + 1 && (after === '' || after.startsWith('</')) && name !== 'td' && name !== 'th';
       const isMidSentence = !parent && name !== 'kbd' && token.type !== 'html_block';
       const isBroken = name === 'table' && breaksSoFar[end] !== (breaksSoFar[index - 1] ?? 0);
       if (isEmpty || isMidSentence || isBroken || !parents.get(name)?.includes(parent?.name ?? '')) continue;
 
       open.push(tag);
-      tag.becomes = { type: 'tag', source };
+      tag.becomes = { type: 'html', value: source };
     }
   }
 }
