@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { splitUserText } from '../../src/formats/user-text.ts';
+import { splitUserText, turnOpening, withoutWrappers } from '../../src/formats/user-text.ts';
 
 const split = (text) => splitUserText(text).map((piece) => [piece.kind, piece.text]);
 
@@ -66,6 +66,71 @@ it('loses no word, however tags are mixed in', async () => {
   await fc.assert(
     fc.property(fc.array(fc.array(mark, { maxLength: 3 })), (gaps) => {
       const kept = JSON.stringify(split(gaps.map((gap, index) => `${gap.join('')}w${index}w`).join('')));
+      for (const index of gaps.keys()) expect(kept).toContain(`w${index}w`);
+    }),
+  );
+});
+
+function opened(text) {
+  const { prompt, notice } = turnOpening({ kind: 'text', text });
+  return [prompt?.text ?? null, ...(notice ? [notice.kind, notice.text] : [])];
+}
+
+it.each([
+  ['<pasted_content id="a4">\nTypeError\n</pasted_content id="a4">\n\nWhy?', ['TypeError\n\nWhy?']],
+  ['<timestamp>Monday</timestamp>\n<user_query>\nFix it\n</user_query>', ['Fix it']],
+  ['<context>\nToday\n</context>\n<userRequest>Fix it</userRequest>', ['Fix it']],
+  [
+    '<in-app-browser-context source="ui">\n- Current URL: https://example.com\n</in-app-browser-context>\n\n## My request:\nGo',
+    ['Go'],
+  ],
+  ['# In app browser:\n- Current URL: https://example.com\n\n## My request for Codex:\nGo', ['Go']],
+  [
+    '# Diff comments:\n\n## Comment 1\nFile: a.js\nLines: 4\nComment:\nRename it\n\n## My request for Codex:\n',
+    ['Rename it\n\n`a.js:4`'],
+  ],
+  [
+    'Another Claude session sent a message:\n<teammate-message teammate_id="a">\nTwelve.\n</teammate-message>',
+    [null, 'status', 'Twelve.'],
+  ],
+  ['<teammate-message>\n{"type":"idle","from":"a"}\n</teammate-message>', [null, 'status', 'type: idle, from: a']],
+  ['<environment_context>\n<cwd>/srv</cwd>\n</environment_context>', [null, 'context', '']],
+  ['Base directory for this skill: /a\n\nSort.', [null, 'context', 'Base directory for this skill: /a\n\nSort.']],
+  [
+    '<never_seen a="1">\n<inner_part>\nRain\n</inner_part>\n<wind>3</wind>\n</never_seen>',
+    [null, 'context', 'Rain\nwind: 3'],
+  ],
+  ['<weather-report>Rain</weather-report>\nFix it', ['Fix it', 'context', 'Rain']],
+  ['Fix it\n\n<weather_report>\nRain\n</weather_report>', ['Fix it', 'context', 'Rain']],
+])('opens a turn with %j', (text, opening) => {
+  expect(opened(text)).toEqual(opening);
+});
+
+it.each([
+  '<div>\nReal markup\n</div>\nWhy is it blank?',
+  '<my-card>\n<p>Hello</p>\n</my-card>\nWhy is it blank?',
+  '<my-card>Hello</my-card> is blank',
+  'Parse this:\n<line_item>Tea</line_item>',
+  'Look\n```\n<line_item>Tea</line_item>\n```',
+  '# Notes:\n\nSort them',
+  'What is <user_query>this</user_query> for?',
+])('keeps %j as the prompt', (text) => {
+  expect(opened(text)).toEqual([text]);
+});
+
+it('drops the usage of a task from its notification', () => {
+  const usage = '<usage><tool_uses>2</tool_uses></usage>';
+  expect(split(`<task-notification>\n<result>Done</result>\n${usage}\n</task-notification>`)).toEqual([
+    ['status', 'Done'],
+  ]);
+});
+
+it('loses no word of an unknown wrapper, or around one', async () => {
+  const mark = fc.constantFrom('\n', ' ', ':', ...['a_b', 'c-d', 'div'].flatMap((tag) => [`<${tag}>`, `</${tag}>`]));
+
+  await fc.assert(
+    fc.property(fc.array(fc.array(mark, { maxLength: 3 })), fc.array(mark, { maxLength: 2 }), (gaps, end) => {
+      const kept = withoutWrappers(gaps.map((gap, index) => `${gap.join('')}w${index}w`).join('') + end.join(''));
       for (const index of gaps.keys()) expect(kept).toContain(`w${index}w`);
     }),
   );
