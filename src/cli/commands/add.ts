@@ -6,6 +6,7 @@ import { collect, withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
 import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, printProblems, printSkipped, shortPath, tell } from '../terminal.ts';
+import { printRetractions } from './remove.ts';
 
 type Flags = SiteFlags & Pick<AddRequest, 'author' | 'project' | 'only' | 'since' | 'dryRun'>;
 
@@ -52,6 +53,7 @@ function report(result: AddResult, { dryRun }: Flags): void {
   for (const { id } of result.retractions) {
     tell(`${id} is stored, and its source is now left out, so it ${dryRun ? 'would be' : 'is'} retracted.`);
   }
+  if (!dryRun) printRetractions(result.retractions);
 
   if (result.unmatchedProjects.length > 0) {
     const [unmatched, found] = [result.unmatchedProjects.join(' or '), result.projects.join(', ') || 'none'];

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Retraction } from '../../team/remove.ts';
 import { withExamples } from '../help.ts';
 import { openReporting, optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, shortPath } from '../terminal.ts';
@@ -27,10 +28,7 @@ async function run(prefixes: string[], flags: SiteFlags & { undo?: boolean }): P
   const archive = await openReporting(options);
   const { retractions, transcripts, repeats } = await removeSessions({ options, archive }, prefixes);
 
-  for (const { id, written, deleted } of retractions) {
-    print(`Retracted ${id}\n  wrote    ${shortPath(written)}`);
-    for (const path of deleted) print(`  deleted  ${shortPath(path)}`);
-  }
+  printRetractions(retractions);
 
   const remains = [
     ...repeats.map((id) => `session ${id}, which repeats some of its turns and is still published: remove it too`),
@@ -43,4 +41,11 @@ async function run(prefixes: string[], flags: SiteFlags & { undo?: boolean }): P
   print('\nCommit this change, and no later `add` or `build` brings it back. It still remains in:');
   for (const place of remains) print(`  - ${place}`);
   print('If it held a secret, change the secret.');
+}
+
+export function printRetractions(retractions: Retraction[]): void {
+  for (const { id, written, deleted } of retractions) {
+    print(`Retracted ${id}\n  wrote    ${shortPath(written)}`);
+    for (const path of deleted) print(`  deleted  ${shortPath(path)}`);
+  }
 }
