@@ -45,6 +45,14 @@ export const providers: (Provider & { spelling: RegExp })[] = [
     hue: 285,
     vocabulary: { shell: 'Terminal', plan: 'To-dos' },
   },
+  { key: 'cursor-cloud', name: 'Cursor Cloud Agent', spelling: /^cursor[ -]cloud([ -]agents?)?$/i, hue: 285 },
+  {
+    key: 'copilot-cli',
+    name: 'Copilot CLI',
+    spelling: /^(github )?copilot[ -]?cli$/i,
+    hue: 320,
+    resume: ['copilot', '--resume'],
+  },
   {
     key: 'copilot',
     name: 'Copilot',
@@ -57,6 +65,10 @@ export const providers: (Provider & { spelling: RegExp })[] = [
   { key: 'droid', name: 'Factory Droid', spelling: /^(factory )?droid([ -]cli)?$/i, hue: 70 },
   { key: 'deepseek', name: 'DeepSeek TUI', spelling: /^deepseek([ -]tui)?$/i, hue: 270 },
   { key: 'opencode', name: 'OpenCode', spelling: /^open ?code$/i, hue: 130, resume: ['opencode', '--session'] },
+  { key: 'pi', name: 'Pi', spelling: /^pi([ -]agent)?$/i, hue: 350, resume: ['pi', '--session'] },
+  { key: 'qwen', name: 'Qwen Code', spelling: /^qwen([ -]code)?$/i, hue: 300, resume: ['qwen', '--resume'] },
+  { key: 'grok', name: 'Grok Build', spelling: /^grok([ -]build)?$/i, hue: 100 },
+  { key: 'muse', name: 'Muse Code', spelling: /^muse([ -]code)?$/i, hue: 200 },
 ];
 
 /** The row for a provider's name as any source spells it. A name that we have never seen keeps its spelling. */
