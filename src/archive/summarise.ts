@@ -1,23 +1,27 @@
-import { changedFiles } from '../model/changes.ts';
+import { totalLines } from '../model/changes.ts';
 import { countsOf } from '../model/counts.ts';
-import { plainLine } from '../markdown/plain-text.ts';
+import { openingLine } from '../markdown/opening.ts';
 import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
-import { clipped } from '../model/text.ts';
 import { walkSession } from '../model/walk.ts';
+import { gitActivity } from '../model/work/commits.ts';
+import { changedFiles } from '../model/work/files.ts';
+import { folderOf } from '../model/work/paths.ts';
 import { digestOf } from '../cache/store.ts';
 import { leadingPrompt } from './titles.ts';
 
 const outcomeLength = 160;
 
-/** The opening of the last reply. */
-function outcomeOf(session: Session): string {
-  return clipped(plainLine(lastReply(session)?.text ?? ''), outcomeLength);
+/** The time, prompt and first answer together, since two agents may be given one prompt in the same second. */
+function openingKeyOf({ turns }: Session): string | undefined {
+  const turn = turns.find(({ prompt, blocks }) => prompt?.kind === 'text' && blocks.length > 0);
+  const answer = turn?.blocks.find((block) => block.type === 'text')?.text;
+  return turn?.at && answer ? digestOf(`${turn.at}\n${turn.prompt?.text}\n${answer}`) : undefined;
 }
 
 export function summarise(session: Session, json: Buffer): Summary {
-  const { turns, command, stdin, cwd, ...metadata } = session;
+  const { turns, command, stdin, cwd, movedAnchors, ...metadata } = session;
   const tools = new Map<string, number>();
   let isAnswered = false;
 
@@ -29,14 +33,24 @@ export function summarise(session: Session, json: Buffer): Summary {
   const prompt = leadingPrompt(session);
   const question = prompt?.kind === 'text' ? prompt.text.trim().replace(/\s+/g, ' ') : null;
 
+  const folder = folderOf(session);
+  const files = changedFiles(session, { folder });
+  const lines = totalLines(files.map((file) => file.lines));
+  const { commits, pullRequests } = gitActivity(session, folder);
+
   return {
     ...metadata,
     counts: countsOf(session),
-    outcome: outcomeOf(session),
+    outcome: openingLine(lastReply(session)?.text ?? '', outcomeLength),
     trivial: !isAnswered && question === null,
     promptKey: question && digestOf(question),
     tools: [...tools],
-    files: changedFiles(session).map(({ path, anchors }) => [path, anchors.length]),
+    folder,
+    files: files.map(({ path, anchors }) => [path, anchors.length]),
+    ...(lines && files.length > 0 && { lines }),
+    ...(commits.length > 0 && { commits }),
+    ...(pullRequests.length > 0 && { pullRequests }),
+    openingKey: openingKeyOf(session),
     digest: digestOf(json),
     bytes: json.length,
   };

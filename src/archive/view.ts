@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { UserError } from '../model/errors.ts';
 import { newestFirst, type Summary } from '../model/summary.ts';
+import { linkSessions } from '../model/work/links.ts';
 import type { Archive } from './archive.ts';
 import type { BodyLocation } from './bodies.ts';
 import { archiveFolder, type Catalogue, type Group, type GroupDetail } from './catalogue.ts';
@@ -55,7 +56,7 @@ export function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Arc
 
   return {
     showsSamples: !hasOwnSessions && places.size > 0,
-    summaries: () => (summaries ??= [...places.keys()].map(summary).sort(newestFirst)),
+    summaries: () => (summaries ??= linkSessions([...places.keys()].map(summary)).sort(newestFirst)),
     resolve: (prefix) => (places.has(prefix) ? prefix : completeId(prefix, places.keys())),
     summary,
     location,

@@ -1,4 +1,4 @@
-import { changedFiles } from '../model/changes.ts';
+import { changedFiles } from '../model/work/files.ts';
 import type { Emphasis } from '../model/families.ts';
 import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
@@ -53,9 +53,9 @@ function fileList(session: Session): Piece[] {
   const files = changedFiles(session);
   const lines = files
     .slice(0, mostFiles)
-    .map(({ path, added, removed }) => [
+    .map(({ path, lines }) => [
       { text: oneLine(path), code: true },
-      { text: added + removed > 0 ? ` +${added} −${removed}` : '' },
+      { text: lines ? ` +${lines.added} −${lines.removed}` : '' },
     ]);
 
   const more = files.length - mostFiles;

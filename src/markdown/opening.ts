@@ -1,46 +1,100 @@
-import type { List, Paragraph } from 'mdast';
+import type { List } from 'mdast';
 import { clipped, headOf } from '../model/text.ts';
 import { parseMarkdown } from './parse.ts';
-import { plainLine, textOfBlock } from './plain-text.ts';
+import { textOfBlock } from './plain-text.ts';
 import { type MarkdownBlock, paragraph, text, textOf } from './tree.ts';
 
-const most = { characters: 320, blocks: 3, items: 4 };
+const most = { characters: 320, blocks: 5, items: 4, lines: 6 };
 
-/** The first paragraphs and lists of a reply. */
+const ellipsis = () => paragraph([text('…')]);
+
+/** The first blocks of a reply, in their order and of every kind. An ellipsis stands wherever something is left out. */
 export function openingOf(reply: string): MarkdownBlock[] {
-  const blocks = parseMarkdown(headOf(reply, most.characters * 10));
+  const head = headOf(reply, most.characters * 10);
+  const blocks = parseMarkdown(head).filter(({ type }) => type !== 'thematicBreak');
   const opening: MarkdownBlock[] = [];
-  const orElse = (words: string) =>
-    opening.length > 0 ? opening : [paragraph([text(clipped(words, most.characters))])];
   let length = 0;
 
   for (const [index, whole] of blocks.entries()) {
-    const isProse = whole.type === 'paragraph' && whole.data?.layout !== 'html';
-    if (isProse ? isTitle(whole) && index < blocks.length - 1 : whole.type !== 'list') continue;
+    const shown = shortened(whole);
+    opening.push(...shown);
+    length += shown.reduce((sum, block) => sum + textOfBlock(block).length, 0);
 
-    const block = whole.type === 'list' ? shortened(whole) : whole;
-    const words = textOfBlock(block);
-    length += words.length;
-    if (length > most.characters * 2) return orElse(words);
-
-    const leadsOn = /[:：]$/.test(words);
-    if (opening.push(block) === most.blocks || (!leadsOn && length > most.characters / 3)) break;
+    const hasEnough = length > most.characters / 3 && !leadsOn(whole);
+    if (hasEnough || index + 1 === most.blocks) {
+      const hasMore = index + 1 < blocks.length || head !== reply;
+      return hasMore ? withEllipsis(opening) : opening;
+    }
   }
 
-  return opening.length > 0 || !reply ? opening : orElse(plainLine(reply, most.characters * 4));
+  return opening;
 }
 
-function isTitle({ children }: Paragraph): boolean {
-  return children[0]?.type === 'strong' && /^:?$/.test(textOf(children.slice(1)));
+/** The start of a reply as one line of at most `length` characters. An ellipsis stands for a listing or a table. */
+export function openingLine(reply: string, length: number): string {
+  const blocks = parseMarkdown(headOf(reply, length * 8));
+  const isProse = ({ type }: MarkdownBlock) => type !== 'code' && type !== 'table';
+  const hasProse = blocks.some((block) => isProse(block) && textOfBlock(block));
+
+  const words = blocks.map((block, index) => {
+    const own = block.type === 'paragraph' ? textOf(block.children, false) : textOfBlock(block);
+    if (hasProse && !isProse(block) && (block.type === 'table' || own.length > length / 2)) return '…';
+    return isTitle(block) && index < blocks.length - 1 ? own.replace(/[\p{L}\p{N}]$/u, '$&:') : own;
+  });
+
+  return clipped(words.join(' ').replace(/…(\s*…)+/g, '…'), length);
 }
 
-/** A list's first items, without the lists below them. An ellipsis stands for what is left out. */
-function shortened(list: List): List {
+function isTitle(block: MarkdownBlock): boolean {
+  if (block.type !== 'paragraph') return block.type === 'heading';
+  return block.children[0]?.type === 'strong' && /^:?$/.test(textOf(block.children.slice(1)));
+}
+
+const leadsOn = (block: MarkdownBlock) => isTitle(block) || /[:：]$/.test(textOfBlock(block));
+
+function withEllipsis(blocks: MarkdownBlock[]): MarkdownBlock[] {
+  const last = blocks.at(-1);
+  if (!last || textOfBlock(last).endsWith('…')) return blocks;
+  if (last.type !== 'paragraph') return [...blocks, ellipsis()];
+  return blocks.with(-1, { ...last, children: [...last.children, text(' …')] });
+}
+
+function shortened(block: MarkdownBlock): MarkdownBlock[] {
+  switch (block.type) {
+    case 'heading':
+      return [paragraph([{ type: 'strong', children: block.children }])];
+
+    case 'list':
+      return [shortenedList(block)];
+
+    case 'table': {
+      const rows = block.children.slice(0, most.items + 1);
+      return rows.length < block.children.length ? [{ ...block, children: rows }, ellipsis()] : [block];
+    }
+
+    case 'code': {
+      const head = headOf(block.value, most.characters * 2)
+        .split('\n', most.lines)
+        .join('\n');
+      return [head === block.value ? block : { ...block, value: `${head}\n…` }];
+    }
+
+    default: {
+      const words = textOfBlock(block);
+      const isWhole =
+        words.length <= most.characters * 2 && !(block.type === 'paragraph' && block.data?.layout === 'html');
+      return [isWhole ? block : paragraph([text(clipped(words, most.characters))])];
+    }
+  }
+}
+
+/** A list's first items, without the lists below them. */
+function shortenedList(list: List): List {
   const children = list.children.slice(0, most.items).map((item, index) => {
     const [first] = item.children;
     const hasMore = item.children.length > 1 || (index === most.items - 1 && list.children.length > most.items);
-    const words = first?.type === 'paragraph' ? first.children : [text('…')];
-    return { ...item, children: [paragraph([...words, text(hasMore ? ' …' : '')])] };
+    const [words = ellipsis()] = first?.type === 'paragraph' ? shortened(first) : [];
+    return { ...item, children: hasMore ? withEllipsis([words]) : [words] };
   });
 
   return { ...list, children };

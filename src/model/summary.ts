@@ -1,4 +1,7 @@
+import type { LineCounts } from './changes.ts';
 import type { Session } from './session.ts';
+import type { Commit, PullRequest } from './work/commits.ts';
+import type { Workspace } from './work/paths.ts';
 
 export interface Counts {
   prompts: number;
@@ -8,7 +11,7 @@ export interface Counts {
 }
 
 /** All that lists, filters and charts need of a session, without its body. */
-export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd'> {
+export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd' | 'movedAnchors'>, Workspace {
   counts: Counts;
   /** A plain line from the last reply, or `''`. */
   outcome: string;
@@ -18,9 +21,17 @@ export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | '
   promptKey: string | null;
   /** Calls by tool name. */
   tools: [name: string, calls: number][];
-  /** Edits by path, relative to the project where that is known. */
+  /** Edits by path from the project's root. A file outside the project has its absolute path. */
   files: [path: string, edits: number][];
-  /** Of the whole session: it changes when anything in it does. */
+  /** Absent unless the log holds the lines of every edit. */
+  lines?: LineCounts;
+  commits?: Commit[];
+  pullRequests?: PullRequest[];
+  /** Equal for sessions that open with the very same turn, as a resumed or forked copy and its original do. */
+  openingKey?: string;
+  /** The id of the oldest of the sessions that continue one another, where this is one of them. */
+  chain?: string;
+  /** Of the session's own content. Its links to other sessions and its `subfolder` can change without it. */
   digest: string;
   /** The session's size as JSON. */
   bytes: number;

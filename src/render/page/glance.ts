@@ -1,6 +1,6 @@
 import { leadingPrompt } from '../../archive/titles.ts';
 import { subjectOf } from '../../model/calls.ts';
-import { changedFiles } from '../../model/changes.ts';
+import { changedFiles, mostChangedFirst } from '../../model/work/files.ts';
 import { emphasisOf } from '../../model/families.ts';
 import { lastReply } from '../../model/replies.ts';
 import type { Session } from '../../model/session.ts';
@@ -44,13 +44,19 @@ function shortName(path: string, among: string[]): string {
 }
 
 function changedRow(session: Session, link: Link): Row {
-  const files = changedFiles(session).sort((a, b) => b.added + b.removed - a.added - a.removed);
+  const files = changedFiles(session).sort(mostChangedFirst);
   const most = files.slice(0, shown.files);
   const paths = most.map(({ path }) => path);
 
   const items = most.map((file) => {
     const name = h('code', {}, shortName(file.path, paths));
-    return h('li', { title: file.path }, link(file.anchors[0] ?? '', name), ' ', renderLineCounts(file));
+    return h(
+      'li',
+      { title: file.path },
+      link(file.anchors[0] ?? '', name),
+      ' ',
+      file.lines ? renderLineCounts(file.lines) : counted(file.anchors.length, 'edit'),
+    );
   });
 
   const more = files.length - items.length;

@@ -1,5 +1,5 @@
 import { topicOf } from '../../archive/titles.ts';
-import { changedFiles, type ChangedFile } from '../../model/changes.ts';
+import { changedFiles, type ChangedFile } from '../../model/work/files.ts';
 import type { Session, Turn } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import { renderLineCounts } from '../tools/line.ts';
@@ -21,7 +21,7 @@ function renderFile(file: ChangedFile): Content {
 
   const summary = h('summary', { ariaLabel: `${anchors.length} edits of ${path}`, title: `${anchors.length} edits` });
   const edits = anchors.length > 1 && h('details', {}, summary, h('p', {}, 'Edits ', joined(links, ' ')));
-  return h('li', {}, stack(name, renderLineCounts(file), edits));
+  return h('li', {}, stack(name, file.lines && renderLineCounts(file.lines), edits));
 }
 
 /** The prompts of these turns and the files that they changed. Null where there is nothing to find one's way through. */
