@@ -156,7 +156,7 @@ function trailingWrappers(text: string): [Element[], rest: string] {
   return [elements.reverse(), rest];
 }
 
-const html = /<\/?(?:div|span|p|a|ul|li|h[1-6]|img|svg|button|input|form|table|script|style|template|slot)[ >]/;
+const html = /<\/?(?:div|span|p|a|ul|li|h[1-6]|img|svg|button|input|form|table|script|style|template|slot|details)[ >]/;
 
 /**
  * An element that is not in the table is a wrapper if its name has an underscore, which no HTML has, or has a hyphen

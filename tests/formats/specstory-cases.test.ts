@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { specStory } from '../../src/formats/specstory/index.ts';
-import { readMessages } from '../../src/formats/specstory/messages.ts';
-import { openTranscript } from '../../src/formats/specstory/transcript.ts';
+import { readMessages } from '../../src/formats/specstory/file/messages.ts';
+import { openTranscript } from '../../src/formats/specstory/file/transcript.ts';
 import { providerOf } from '../../src/model/providers.ts';
 import { blocksIn, cases, fixture, readSession, visibleText } from './specstory-support.ts';
 

@@ -41,5 +41,7 @@ export function visibleText(session) {
     return [block.name, block.subject, block.description, block.subagent?.prompt, ...parts];
   });
 
-  return [session.title, ...session.turns.map(({ prompt }) => prompt?.text), ...texts].join('\n');
+  return [session.title, ...session.turns.flatMap(({ prompt, notice }) => [prompt?.text, notice?.text]), ...texts].join(
+    '\n',
+  );
 }

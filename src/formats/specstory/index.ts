@@ -1,16 +1,17 @@
 import { providerOf } from '../../model/providers.ts';
 import { emptySession, type Session } from '../../model/session.ts';
+import { continuedSessions } from '../continuations.ts';
 import type { Format, Problem, ReadSession } from '../format.ts';
 import { notice } from '../native/thread.ts';
 import type { Time } from '../times.ts';
 import { noteTurnNumber } from '../turns.ts';
-import { realModel } from './blocks.ts';
-import { turnsOf } from './conversation.ts';
-import { mergeMessages } from './copies.ts';
-import { workingFolder } from './folder.ts';
-import { readMessages, type Message } from './messages.ts';
-import { startsOf } from './start.ts';
-import { headLength, idOf, openTranscript, type Transcript } from './transcript.ts';
+import { realModel } from './turns/blocks.ts';
+import { turnsOf } from './turns/index.ts';
+import { mergeMessages } from './file/copies.ts';
+import { workingFolder } from './working-folder.ts';
+import { readMessages, type Message } from './file/messages.ts';
+import { withQuotations } from './file/quotations.ts';
+import { idOf, openHead, openTranscript, startsOf, type Transcript } from './file/transcript.ts';
 
 interface Copy extends Transcript {
   start: Time | undefined;
@@ -46,13 +47,14 @@ function messagesOf(fullestFirst: Copy[]): Message[] {
 
   return distinct
     .toSorted((one, other) => startOf(one) - startOf(other))
-    .map(({ text, preamble }) => readMessages(text, preamble).filter(({ pieces }) => pieces.length > 0))
+    .map(({ text, preamble }) => readMessages(text, preamble).filter(({ segments }) => segments.length > 0))
     .reduce(mergeMessages);
 }
 
 function sessionOf(id: string, fullestFirst: Copy[]): Session {
-  const messages = messagesOf(fullestFirst);
-  const turns = turnsOf(messages);
+  const quotations = [...withQuotations(messagesOf(fullestFirst))];
+  const messages = quotations.map(({ whole }) => whole);
+  const { turns, movedAnchors } = turnsOf(quotations);
   const preambles = fullestFirst.map(({ preamble }) => preamble);
 
   const notes = [...new Set(preambles.flatMap(({ note }) => note || []))];
@@ -67,7 +69,7 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
   const end = times.at(-1);
 
   const provider = preambles.find((preamble) => preamble.provider)?.provider;
-  const cwd = workingFolder(turns);
+  const cwd = workingFolder(turns, fullestFirst[0]?.path ?? '');
 
   return {
     ...emptySession(id, 'specstory'),
@@ -78,6 +80,8 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
     endedAt: start && end?.hasZone === start.hasZone && end.iso >= start.iso ? end.iso : null,
     ...(start?.hasZone === false && { zoneUnknown: true }),
     ...(cwd && { cwd }),
+    ...continuedSessions({ id, turns }),
+    ...(movedAnchors && { movedAnchors }),
     turns,
   };
 }
@@ -85,8 +89,8 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
 export const specStory: Format = {
   name: 'specstory',
 
-  detect({ path, text }) {
-    const head = openTranscript({ path, text: text.slice(0, headLength) });
+  detect(file) {
+    const head = openHead(file);
     return head && [idOf(head)];
   },
 

@@ -1,9 +1,9 @@
-import type { Outcome, ToolKind } from '../../model/session.ts';
-import { arrayOf } from '../native/values.ts';
+import type { Outcome, ToolKind } from '../../../model/session.ts';
+import { arrayOf } from '../../native/values.ts';
 import { addArgument, addPart, type Draft } from './draft.ts';
 import type { Side } from './sections.ts';
 
-/** The content of a code span. SpecStory does not always lengthen the marks around one that holds backticks. */
+/** The content of a code span. SpecStory does not always lengthen the backticks around one that holds backticks. */
 function unspan(span: string): string {
   return span.startsWith('`` ') && span.endsWith(' ``') ? span.slice(3, -3) : span.slice(1, -1);
 }
@@ -17,7 +17,7 @@ const spanNames: Partial<Record<ToolKind, string>> = {
 };
 
 /** A lone code span holds a call's main argument. */
-export function addSpan(draft: Draft, span: string): void {
+export function addMainArgument(draft: Draft, span: string): void {
   const value = unspan(span);
   addArgument(draft, spanNames[draft.call.kind] ?? (/^https?:/.test(value) ? 'url' : 'query'), value);
 }
@@ -93,7 +93,7 @@ const lineForms: LineForm[] = [
       if (path) addArgument(draft, 'path', path);
     },
   },
-  { pattern: /^(`.*`)$/s, when: ofKind('shell', 'read', 'edit', 'write', 'search', 'web'), read: addSpan },
+  { pattern: /^(`.*`)$/s, when: ofKind('shell', 'read', 'edit', 'write', 'search', 'web'), read: addMainArgument },
 ];
 
 /** What to do with a line of a call's body, if it has a known form. */

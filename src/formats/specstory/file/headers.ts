@@ -1,4 +1,4 @@
-import { readTime, type Time } from '../times.ts';
+import { readTime, type Time } from '../../times.ts';
 
 export interface Header {
   role: 'user' | 'agent';

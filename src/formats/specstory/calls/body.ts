@@ -1,8 +1,7 @@
-import type { ToolPart } from '../../model/session.ts';
-import { isObject, parseJson } from '../json-lines.ts';
-import { trimBlankLines } from '../user-text.ts';
-import { addArgument, addPart, type Draft } from './draft.ts';
-import { decodeEntities } from './entities.ts';
+import type { ToolPart } from '../../../model/session.ts';
+import { isObject, parseJson } from '../../json-lines.ts';
+import { trimBlankLines } from '../../user-text.ts';
+import { addArgument, addPart, decodeEntities, type Draft } from './draft.ts';
 import { readerOfLine } from './lines.ts';
 import { readJsonResult, readResult } from './results.ts';
 import { sectionsOf, type Section, type Side } from './sections.ts';

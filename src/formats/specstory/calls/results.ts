@@ -1,8 +1,8 @@
-import type { Field, Outcome, ToolCall, ToolPart } from '../../model/session.ts';
-import type { JsonObject } from '../json-lines.ts';
-import { numberedParts } from '../native/numbered.ts';
-import { fieldParts, textParts } from '../native/parts.ts';
-import { splitRunReport } from '../native/run-report.ts';
+import type { Field, Outcome, ToolCall, ToolPart } from '../../../model/session.ts';
+import type { JsonObject } from '../../json-lines.ts';
+import { numberedParts } from '../../native/numbered.ts';
+import { fieldParts, textParts } from '../../native/parts.ts';
+import { splitRunReport } from '../../native/run-report.ts';
 import type { Draft } from './draft.ts';
 
 const outcomes: [RegExp, Outcome['status']][] = [

@@ -1,5 +1,5 @@
-import type { ToolKind } from '../../model/session.ts';
-import { endOfLine, matchesAt } from '../scanning.ts';
+import type { ToolKind } from '../../../model/session.ts';
+import { endOfLine, matchesAt } from '../../scanning.ts';
 
 export type Side = 'input' | 'output';
 
@@ -27,12 +27,12 @@ interface Closing {
   end: number;
 }
 
-function* closingsFrom(body: string, marks: string, from: number): Generator<Closing> {
+function* closingsFrom(body: string, backticks: string, from: number): Generator<Closing> {
   const rest = /`*[ \t]*(?=\n|$)/y;
 
   for (let start = body.indexOf('\n```', from); start !== -1; start = body.indexOf('\n```', start + 1)) {
-    rest.lastIndex = start + 1 + marks.length;
-    if (body.startsWith(marks, start + 1) && rest.test(body)) yield { start, end: rest.lastIndex };
+    rest.lastIndex = start + 1 + backticks.length;
+    if (body.startsWith(backticks, start + 1) && rest.test(body)) yield { start, end: rest.lastIndex };
   }
 }
 
@@ -40,12 +40,12 @@ function* closingsFrom(body: string, marks: string, from: number): Generator<Clo
  * Most fences are three backticks whatever they hold. So output runs to the last fence line, a file's content to the
  * last one before the result, and other input to the first that a new section follows.
  */
-function closingOf(body: string, marks: string, from: number, holds: Side | 'file'): Closing | undefined {
+function closingOf(body: string, backticks: string, from: number, holds: Side | 'file'): Closing | undefined {
   let last: Closing | undefined;
   let beforeResult: Closing | undefined;
 
-  for (const closing of closingsFrom(body, marks, from)) {
-    if (marks.length > 3 || (holds === 'input' && matchesAt(nextSection, body, closing.end))) return closing;
+  for (const closing of closingsFrom(body, backticks, from)) {
+    if (backticks.length > 3 || (holds === 'input' && matchesAt(nextSection, body, closing.end))) return closing;
     if (holds === 'file' && matchesAt(resultSection, body, closing.end)) beforeResult = closing;
     last = closing;
   }
@@ -79,7 +79,7 @@ export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
   while (position < body.length) {
     labelPattern.lastIndex = fenceOpener.lastIndex = position;
     const [, input, output] = labelPattern.exec(body) ?? [];
-    const [, marks, info = ''] = fenceOpener.exec(body) ?? [];
+    const [, backticks, info = ''] = fenceOpener.exec(body) ?? [];
     const name = input ?? output;
 
     // Among results with no fence, a line like a label is one more result.
@@ -88,14 +88,14 @@ export function* sectionsOf(body: string, kind: ToolKind): Generator<Section> {
       isLabelled = true;
       position = labelPattern.lastIndex;
       yield { type: 'label', name, side };
-    } else if (marks) {
+    } else if (backticks) {
       const language = info.trim();
       const start = fenceOpener.lastIndex;
       const isFile = kind === 'write' && !hasFence && !isLabelled;
       if (!isFile && !isLabelled && !isInput(language, kind)) side = 'output';
 
       const holds = isFile ? 'file' : language === 'json' && isLabelled ? 'input' : side;
-      const closing = closingOf(body, marks, start - 1, holds);
+      const closing = closingOf(body, backticks, start - 1, holds);
       yield { type: 'fence', language, text: body.slice(start, closing?.start), side };
 
       // Codex labels its input but not the output after it.

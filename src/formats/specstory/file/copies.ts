@@ -25,7 +25,7 @@ function covers(message: Message, other: Message): boolean {
   if (text.startsWith(otherText.trimEnd())) return true;
 
   const [words, wanted] = [wordsOf(text), wordsOf(withoutRedactions(otherText))];
-  const isCall = other.pieces.some(({ tool }) => tool) || /^\s*Tool use: /.test(otherText);
+  const isCall = other.segments.some(({ tool }) => tool) || /^\s*Tool use: /.test(otherText);
   if (!isCall && !otherText.includes(redaction))
     return wanted.length > 0 && words.join(' ').startsWith(wanted.join(' '));
 
@@ -38,7 +38,7 @@ function covers(message: Message, other: Message): boolean {
 function keysOf(messages: Message[], useTimes: boolean): string[] {
   let previous = '';
 
-  return messages.map(({ role, isSidechain, time, pieces: [first] }) => {
+  return messages.map(({ role, isSidechain, time, segments: [first] }) => {
     const opening = () =>
       first?.tool ??
       wordsOf(first?.text.slice(0, 200) ?? '')

@@ -1,8 +1,9 @@
-import type { Block, Subagent, ToolCall } from '../../model/session.ts';
-import { partText } from '../../model/walk.ts';
-import { splitUserText, trimBlankLines } from '../user-text.ts';
+import type { Block, Subagent, ToolCall } from '../../../model/session.ts';
+import { partText } from '../../../model/walk.ts';
+import { splitUserText, trimBlankLines, withoutWrappers } from '../../user-text.ts';
 import { blocksOf, realModel } from './blocks.ts';
-import { textOf, type Message } from './messages.ts';
+import { textOf, type Message } from '../file/messages.ts';
+import type { Moves } from './moves.ts';
 
 /**
  * No id ties a subagent's messages to the call that started it. Prompts follow their calls in order, and a subagent's
@@ -87,13 +88,13 @@ function speakerOf(delegations: Delegations, message: Message): Subagent {
   return delegations.shared;
 }
 
-export function addSidechainMessage(delegations: Delegations, message: Message): void {
+export function addSidechainMessage(delegations: Delegations, message: Message, moves: Moves): void {
   if (message.role === 'agent') {
     const subagent = speakerOf(delegations, message);
     const model = realModel(message);
 
     if (model) subagent.model ??= model;
-    for (const block of blocksOf(message)) subagent.blocks.push(block);
+    for (const block of blocksOf(message, moves)) subagent.blocks.push(block);
     return;
   }
 
@@ -102,5 +103,5 @@ export function addSidechainMessage(delegations: Delegations, message: Message):
 
   if (delegations.latest && notice?.kind === 'interruption' && others.length === 0)
     delegations.latest.blocks.push(notice);
-  else startSubagent(delegations, prompt);
+  else startSubagent(delegations, withoutWrappers(prompt));
 }

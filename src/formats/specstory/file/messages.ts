@@ -1,8 +1,8 @@
 import type { Header } from './headers.ts';
-import { findMarks } from './marks.ts';
+import { findDelimiters } from './delimiters.ts';
 import type { Preamble } from './preamble.ts';
 
-export interface Piece {
+export interface Segment {
   /** The name in the tool tags around the text. Prose has none. */
   tool?: string;
   text: string;
@@ -10,11 +10,13 @@ export interface Piece {
 
 export interface Message extends Header {
   writer: Preamble['writer'];
-  pieces: Piece[];
+  /** The header as written, with any rule above it, for where it proves to be quoted. */
+  headerText: string;
+  segments: Segment[];
 }
 
 export function textOf(message: Message): string {
-  return message.pieces.map(({ text }) => text).join('\n');
+  return message.segments.map(({ text }) => text).join('\n');
 }
 
 /** The rule before a header belongs to the format, unlike one between paragraphs. */
@@ -36,33 +38,39 @@ function withoutCutHeader(text: string): string {
 /** Cuts a transcript into messages, and each message into prose and tagged tool calls. */
 export function readMessages(text: string, { writer, mayHaveTags, bodyStart }: Preamble): Message[] {
   const body = withoutCutHeader(text.slice(bodyStart));
-  const marks = findMarks(body);
+  const delimiters = findDelimiters(body);
   const messages: Message[] = [];
   let taken = 0;
   let unclosedTool: string | undefined;
 
-  const addPiece = (piece: string, tool?: string) => {
-    if (tool !== undefined || piece.trim()) messages.at(-1)?.pieces.push({ ...(tool && { tool }), text: piece });
+  const addSegment = (segment: string, tool?: string) => {
+    if (tool !== undefined || segment.trim()) messages.at(-1)?.segments.push({ ...(tool && { tool }), text: segment });
   };
 
-  for (const mark of marks) {
-    if (mark.start < taken || mark.type === 'closer') continue;
+  for (const delimiter of delimiters) {
+    if (delimiter.start < taken || delimiter.type === 'closer') continue;
 
-    if (mark.type === 'header') {
-      addPiece(withoutRule(body.slice(taken, mark.start)), unclosedTool);
-      messages.push({ ...mark.header, writer, pieces: [] });
+    if (delimiter.type === 'header') {
+      const before = withoutRule(body.slice(taken, delimiter.start));
+      addSegment(before, unclosedTool);
+      messages.push({
+        ...delimiter.header,
+        writer,
+        headerText: body.slice(taken + before.length, delimiter.end),
+        segments: [],
+      });
       unclosedTool = undefined;
-      taken = mark.end;
-    } else if (mayHaveTags && mark.standsApart && messages.at(-1)?.role === 'agent') {
-      const closer = marks[mark.closer ?? -1];
+      taken = delimiter.end;
+    } else if (mayHaveTags && delimiter.standsApart && messages.at(-1)?.role === 'agent') {
+      const closer = delimiters[delimiter.closer ?? -1];
 
-      addPiece(body.slice(taken, mark.start), unclosedTool);
-      if (closer) addPiece(body.slice(mark.end, closer.start), mark.name);
-      unclosedTool = closer ? undefined : mark.name;
-      taken = (closer ?? mark).end;
+      addSegment(body.slice(taken, delimiter.start), unclosedTool);
+      if (closer) addSegment(body.slice(delimiter.end, closer.start), delimiter.name);
+      unclosedTool = closer ? undefined : delimiter.name;
+      taken = (closer ?? delimiter).end;
     }
   }
 
-  addPiece(withoutRule(body.slice(taken)), unclosedTool);
+  addSegment(withoutRule(body.slice(taken)), unclosedTool);
   return messages;
 }

@@ -1,4 +1,4 @@
-import type { ToolCall, ToolPart } from '../../model/session.ts';
+import type { ToolCall, ToolPart } from '../../../model/session.ts';
 import type { Side } from './sections.ts';
 
 /** A call whose body is still being read. */
@@ -30,4 +30,19 @@ export function addPart({ call }: Draft, side: Side, part: ToolPart): void {
 /** A name that comes twice keeps both values. */
 export function addArgument({ args }: Draft, name: string, value: unknown): void {
   args.set(args.has(name) ? `${name} ${args.size + 1}` : name, value);
+}
+
+const named = new Map([
+  ['lt', '<'],
+  ['gt', '>'],
+  ['amp', '&'],
+  ['quot', '"'],
+  ['apos', "'"],
+]);
+
+/** Undoes the Cursor writer's escaping, which touches ASCII punctuation only. */
+export function decodeEntities(text: string): string {
+  return text.replace(/&(?:([a-z]{2,4})|#0?(\d\d));/g, (entity, name?: string, code?: string) =>
+    name ? (named.get(name) ?? entity) : String.fromCharCode(Number(code)),
+  );
 }

@@ -1,12 +1,11 @@
-import type { ToolCall } from '../../model/session.ts';
-import { stringOf } from '../native/values.ts';
-import { toolKindOf } from '../tool-kinds.ts';
+import type { ToolCall } from '../../../model/session.ts';
+import { stringOf } from '../../native/values.ts';
+import { toolKindOf } from '../../tool-kinds.ts';
 import { finishCall } from './arguments.ts';
 import { readBody } from './body.ts';
-import { addArgument, type Draft } from './draft.ts';
-import { decodeEntities } from './entities.ts';
-import { addSpan } from './lines.ts';
-import type { Preamble } from './preamble.ts';
+import { addArgument, decodeEntities, type Draft } from './draft.ts';
+import { addMainArgument } from './lines.ts';
+import type { Preamble } from '../file/preamble.ts';
 
 /** `summary` is what the folded call said, after the tool's name. */
 function readCall(name: string, summary: string, body: string, isEncoded = false): ToolCall {
@@ -14,7 +13,7 @@ function readCall(name: string, summary: string, body: string, isEncoded = false
   const draft: Draft = { call, args: new Map(), loose: [] };
   const [, span, path, command] = /^(?:(`.*`)|(?:Read|Edit) file: (.*)|Run command: (.*))$/s.exec(summary) ?? [];
 
-  if (span) addSpan(draft, span);
+  if (span) addMainArgument(draft, span);
   else if (path && path !== 'undefined') call.path = path;
   else if (!path && !command && summary) draft.caption = summary.replace(/\*\*(\d+)\*\*/g, '$1');
 
@@ -92,4 +91,22 @@ export function readUntaggedCall(text: string, writer: Preamble['writer']): Tool
     ? { summary: rest.trim(), body: '' }
     : splitDetails(rest);
   return readCall(name, summary, body);
+}
+
+/** An imported call has lost its tags and its name, so these go by the form of its body. */
+const namesByBody: [RegExp, string][] = [
+  [/^ `[^\n]*`\n/, 'Read'],
+  [/^ (?:path|pattern) `/, 'Grep'],
+  [/^\*\*[^\n]*\*\*[^\n]*\n\nOptions:\n/, 'AskUserQuestion'],
+  [/^(?:[^\n]*\n\n?)?(?:`[^`]|```bash\n)/, 'Bash'],
+  [/^```text\n(?:The file |<tool_use_error>(?:String to replace|File has ))/, 'Edit'],
+  [/^```\w*\n[^]*\n```text\n(?:File created|The file) /, 'Write'],
+];
+
+/** The call that an imported reply stands for. It is one if it ends in a result. */
+export function readImportedCall(text: string): ToolCall | undefined {
+  const hasResult = text.endsWith('```')
+    ? /(?:^|\n)```text\n/.test(text)
+    : /\n\nOptions:\n[^]*\n\*\*Answer:/.test(text.slice(0, 20_000));
+  return hasResult ? readCall(namesByBody.find(([pattern]) => pattern.test(text))?.[1] ?? 'tool', '', text) : undefined;
 }

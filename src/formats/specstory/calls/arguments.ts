@@ -1,8 +1,8 @@
-import type { ToolCall } from '../../model/session.ts';
-import { diffsOfPatch } from '../codex/patches.ts';
-import type { JsonObject } from '../json-lines.ts';
-import { firstLine, toolCall } from '../native/tool-call.ts';
-import { stringOf } from '../native/values.ts';
+import type { ToolCall } from '../../../model/session.ts';
+import { diffsOfPatch } from '../../codex/patches.ts';
+import type { JsonObject } from '../../json-lines.ts';
+import { firstLine, toolCall } from '../../native/tool-call.ts';
+import { stringOf } from '../../native/values.ts';
 import type { Draft } from './draft.ts';
 
 /** Each provider's names for the arguments that have a view of their own. */

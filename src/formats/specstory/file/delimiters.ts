@@ -1,24 +1,24 @@
 import { readHeader, type Header } from './headers.ts';
-import { endOfLine, matchesAt } from '../scanning.ts';
+import { endOfLine, matchesAt } from '../../scanning.ts';
 
-interface Span {
+interface Range {
   start: number;
   end: number;
 }
 
-export type HeaderMark = Span & { type: 'header'; header: Header };
-export type Opener = Span & {
+export type HeaderLine = Range & { type: 'header'; header: Header };
+export type Opener = Range & {
   type: 'opener';
   name: string;
   /** Only an opener that follows a blank line can start a call. */
   standsApart: boolean;
-  /** The index of the mark that ends the call. */
+  /** The index of the delimiter that ends the call. */
   closer?: number;
 };
-type Closer = Span & { type: 'closer' };
+type Closer = Range & { type: 'closer' };
 
 /** Something that looks like structure, though it may turn out to be quoted. */
-export type Mark = HeaderMark | Opener | Closer;
+export type Delimiter = HeaderLine | Opener | Closer;
 
 function followsBlankLine(text: string, lineStart: number): boolean {
   let index = lineStart - 2;
@@ -31,8 +31,8 @@ const structure = /\s*(?:$|_\*\*|---[ \t]*(?:\n|$)|<tool-use )/y;
 const strayResult = /[ \t]*\n```/y;
 
 /** Fences are ignored: real files leave too many of them open. */
-export function findMarks(text: string): Mark[] {
-  const marks: Mark[] = [];
+export function findDelimiters(text: string): Delimiter[] {
+  const delimiters: Delimiter[] = [];
   const pattern = /(?:^|\n)(_\*\*[^\n]*|<tool-use [^>\n]{0,500}>)|<\/tool-use>/g;
 
   // The text opens with a header. If no blank line follows that one, someone has taken them out.
@@ -43,22 +43,22 @@ export function findMarks(text: string): Mark[] {
     const start = end - (line ?? whole).length;
 
     if (line === undefined) {
-      marks.push({ type: 'closer', start, end });
+      delimiters.push({ type: 'closer', start, end });
     } else if (line.startsWith('<')) {
       const name = /data-tool-name="([^"]*)"/.exec(line)?.[1] || 'tool';
-      marks.push({ type: 'opener', start, end, name, standsApart: followsBlankLine(text, start) });
+      delimiters.push({ type: 'opener', start, end, name, standsApart: followsBlankLine(text, start) });
     } else if (followsBlankLine(text, start) && (isTight || matchesAt(blankLineOrEnd, text, end))) {
       const header = readHeader(line);
-      if (header) marks.push({ type: 'header', start, end, header });
+      if (header) delimiters.push({ type: 'header', start, end, header });
     }
   }
 
-  pairTags(text, marks);
-  return marks;
+  pairTags(text, delimiters);
+  return delimiters;
 }
 
 /** Whether a closer stands where a real one would. One that prose follows does, unless a spare closer comes next. */
-function mayEndCall(text: string, { end }: Closer, nextTag: Mark | undefined): boolean {
+function mayEndCall(text: string, { end }: Closer, nextTag: Delimiter | undefined): boolean {
   const isLast = nextTag?.type !== 'closer';
   if (matchesAt(blankLineOrEnd, text, end)) return isLast || matchesAt(structure, text, end);
   return isLast && matchesAt(strayResult, text, end);
@@ -73,13 +73,13 @@ function isLater(header: Header | undefined, caller: Header | undefined): boolea
  * Output may quote whole calls, so an opener takes the first closer that balances it. Where the quote stops inside a
  * call, none does, and it takes the first that may end one.
  */
-function pairTags(text: string, marks: Mark[]): void {
+function pairTags(text: string, delimiters: Delimiter[]): void {
   const tags: { tag: Opener | Closer; index: number; header: Header | undefined }[] = [];
   let header: Header | undefined;
 
-  for (const [index, mark] of marks.entries()) {
-    if (mark.type === 'header') header = mark.header;
-    else tags.push({ tag: mark, index, header });
+  for (const [index, delimiter] of delimiters.entries()) {
+    if (delimiter.type === 'header') header = delimiter.header;
+    else tags.push({ tag: delimiter, index, header });
   }
 
   const unbalanced: { opener: Opener; depth: number; caller: Header | undefined }[] = [];

@@ -1,0 +1,91 @@
+import type { Block, Prompt, Session, Turn } from '../../../model/session.ts';
+import { addToTurns } from '../../turns.ts';
+import { splitUserText } from '../../user-text.ts';
+import { textOf, type Message } from '../file/messages.ts';
+import type { Quotation } from '../file/quotations.ts';
+import { blocksOf, importedBlocksOf } from './blocks.ts';
+import { applyMoves, noteRepeats, type Moves, type Place } from './moves.ts';
+import { addSidechainMessage, delegationsOf, noteBlock, notePrompt } from './subagents.ts';
+
+/** A notification's ids are all that ties it to a call here, so they are kept, below its words. */
+function withIdsLast(text: string): string {
+  const ids = /^\s*<task-notification>((?:\n<(?:task-id|tool-use-id|output-file)>.*)+)/.exec(text)?.[1];
+  const lines = ids?.replace(/\n<([\w-]+)>([^<]*)<\/\1>/g, '\n$1: $2');
+  return lines ? text.replace('</task-notification>', (closer) => lines + closer) : text;
+}
+
+/** Commands that the agent's own program answers, so that a prompt after one is never its expansion. */
+const builtInCommand = /^\/(?:clear|compact|exit|quit|model|fast|login|logout|resume|status|config|plan|help)(?:\s|$)/;
+
+/** The text that a slash command stands for is recorded as a second prompt, in the same instant. */
+function isExpansion({ prompt, at }: Turn, before: Turn | undefined): boolean {
+  if (prompt?.kind !== 'text' || before?.prompt?.kind !== 'command' || builtInCommand.test(before.prompt.text)) {
+    return false;
+  }
+
+  const isUnanswered = before.blocks.every((block) => block.type === 'notice' && block.kind === 'context');
+  const isInstant = at && before.at ? Math.abs(Date.parse(at) - Date.parse(before.at)) <= 1000 : at === before.at;
+  return isUnanswered && isInstant;
+}
+
+function withExpansionsAsNotices(turns: Turn[]): Turn[] {
+  return turns.map((turn, index) => {
+    if (!isExpansion(turn, turns[index - 1])) return turn;
+
+    const text = [turn.prompt?.text, turn.notice?.text].filter(Boolean).join('\n\n');
+    return { ...turn, prompt: null, notice: { type: 'notice', kind: 'context', text } };
+  });
+}
+
+const importNote = /^Resumed from an? .{1,80} session via SpecStory\.$/;
+
+export function turnsOf(quotations: Quotation[]): Pick<Session, 'turns' | 'movedAnchors'> {
+  const messages = quotations.map(({ whole }) => whole);
+  const turns: Turn[] = [];
+  const moves: Moves = new Map();
+  const delegations = delegationsOf(messages, (block) => addToTurns(turns, block));
+  const isImported = messages.slice(0, 1).some((first) => importNote.test(textOf(first).trim()));
+
+  function entriesOf(message: Message): (Prompt | Block)[] {
+    if (message.role === 'user') return splitUserText(withIdsLast(textOf(message)));
+    return [...(isImported && !message.model ? importedBlocksOf : blocksOf)(message, moves)];
+  }
+
+  function add(entry: Prompt | Block, { time }: Message): Place | undefined {
+    if ('type' in entry) noteBlock(delegations, entry);
+    else notePrompt(delegations);
+
+    addToTurns(turns, entry, time?.iso);
+    return 'type' in entry ? entry : turns.at(-1);
+  }
+
+  for (const { parts, whole } of quotations) {
+    const [host, ...quoted] = parts;
+
+    if (host.isSidechain) {
+      addSidechainMessage(delegations, host, moves);
+      continue;
+    }
+
+    // The entries of the whole message take the places that its parts would have had, and the rest lead to it.
+    const entries = entriesOf(whole);
+    const hostCount = quoted.length > 0 ? entriesOf(host).length : entries.length;
+    const quoting = entries
+      .splice(0, hostCount)
+      .map((entry) => add(entry, host))
+      .at(-1);
+    const places = quoted.flatMap(entriesOf);
+
+    for (const [index, entry] of places.entries()) {
+      const isLeft = 'type' in entry && places.length - index <= entries.length;
+      const place = add((isLeft && entries.shift()) || entry, host);
+      if (!isLeft && place && quoting) moves.set(place, quoting);
+    }
+
+    for (const entry of entries) add(entry, host);
+  }
+
+  noteRepeats(turns, moves);
+  const moved = applyMoves(turns, moves);
+  return { ...moved, turns: withExpansionsAsNotices(moved.turns) };
+}
