@@ -20,6 +20,10 @@ export interface ReadSession {
   paths: string[];
   /** The session that it would be a part of, if that one's file were there. */
   parentId?: string;
+  /** The session at the top of that one's parents, where it is another and the log names it. */
+  rootId?: string;
+  /** The ids of its subagents' own threads, each of which would be a session if it were read alone. */
+  subagentIds?: string[];
 }
 
 export interface Reading {
@@ -38,6 +42,11 @@ export interface Format {
    * so it looks no further than it must.
    */
   detect(file: SourceFile): string[] | undefined;
+  /**
+   * Undefined unless the file is a list of facts about many sessions, such as their names. Otherwise what it says of
+   * each, by id. It ties no sessions together, and is passed to `read` beside the files of each one that it names.
+   */
+  detectIndex?(file: SourceFile): Map<string, string> | undefined;
   /** Reads files that this format detected, given in order of path. It never throws on bad input. */
   read(files: SourceFile[]): Reading;
 }

@@ -75,6 +75,8 @@ export interface Turn {
   notice?: Notice;
   /** The team took the turn out with `threadpress hide`. */
   hidden?: boolean;
+  /** The turn's share of the session's `usageByModel`. */
+  usage?: ModelUsage[];
   /** A block's position names its anchor, so a block that is left out keeps its place as `Omitted`. */
   blocks: Block[];
 }

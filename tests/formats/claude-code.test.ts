@@ -155,7 +155,7 @@ describe('tool calls', () => {
     );
 
     expect(applied.input.map(({ text }) => text)).toEqual(['@@ -1,1 +1,1 @@\n-t = 180\n+t = 220']);
-    expect(refused).toMatchObject({ outcome: { status: 'cancelled' }, input: [{ text: ' x\n-y\n+z\n@@\n+w' }] });
+    expect(refused).toMatchObject({ outcome: { status: 'refused' }, input: [{ text: ' x\n-y\n+z\n@@\n+w' }] });
   });
 
   it('show a checklist', () => {
@@ -285,7 +285,7 @@ describe('tokens', () => {
     expect(areLinked(original, resumed)).toBe(true);
     expect(sessionsOf(resumed, original).map(({ id, turns, usage }) => [id, turns.length, usage.output])).toEqual([
       [sessionId, 1, 5],
-      [otherId, 2, 7],
+      [otherId, 1, 7],
     ]);
   });
 

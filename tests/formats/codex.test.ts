@@ -147,7 +147,7 @@ describe('tool calls', () => {
     ],
     ['Wall time: 1 seconds\nProcess running with session ID 4\nOutput:\nso far', 'so far', undefined],
     ['Input:\n1\nOutput:\n2', 'Input:\n1\nOutput:\n2', undefined],
-    ['exec command rejected by user', 'exec command rejected by user', { status: 'cancelled' }],
+    ['exec command rejected by user', 'exec command rejected by user', { status: 'refused' }],
     [[{ type: 'input_text', text: 'in parts' }], 'in parts', undefined],
   ])('read the output %j', (given, text, outcome) => {
     const [block] = blocksOf(read(call('c', 'exec_command', { cmd: 'make' }), output('c', given)));
@@ -170,10 +170,10 @@ describe('tool calls', () => {
     const [block] = blocksOf(read(record));
 
     expect(block).toMatchObject({ kind: 'edit', subject: 'b and 2 more' });
-    expect(block.input.slice(0, 3).map(({ path, text }) => [path, text])).toEqual([
-      ['b', '@@ moved from a\n@@\n-x\n+y'],
-      ['c', '+z'],
-      ['d', '@@ deleted'],
+    expect(block.input.slice(0, 3)).toEqual([
+      { type: 'diff', path: 'b', movedFrom: 'a', text: '@@\n-x\n+y' },
+      { type: 'diff', path: 'c', change: 'created', text: '+z' },
+      { type: 'diff', path: 'd', change: 'deleted', text: '' },
     ]);
   });
 

@@ -7,8 +7,23 @@ export function agentIdOf(path: string): string {
   return /^agent-([\w-]+)\./i.exec(fileNameOf(path))?.[1] ?? '';
 }
 
-export function isAgentMeta({ path }: SourceFile): boolean {
-  return agentIdOf(path) !== '' && /\.meta\.json$/i.test(path);
+const savedOutput = /(?:^|[\\/])([\da-f-]{36})[\\/]tool-results[\\/]([^\\/]+)$/i;
+
+/** The session's folder and the file's name, which hold wherever the logs are copied to. Empty for any other path. */
+export function savedOutputName(path: string): string {
+  return savedOutput.exec(path)?.slice(1).join('/') ?? '';
+}
+
+/** The run of a workflow in whose folder a file lies. */
+export function workflowIdOf(path: string): string {
+  return /\/subagents\/workflows\/([^/]+)\//.exec(path)?.[1] ?? '';
+}
+
+/** Beside its logs, Claude Code keeps a subagent's details, long tool output, and a workflow's journal of its steps. */
+export function roleOf(path: string): 'log' | 'meta' | 'output' | 'journal' {
+  if (savedOutputName(path)) return 'output';
+  if (agentIdOf(path)) return /\.meta\.json$/i.test(path) ? 'meta' : 'log';
+  return workflowIdOf(path) ? 'journal' : 'log';
 }
 
 function isMessage({ type }: JsonObject): boolean {
@@ -17,7 +32,8 @@ function isMessage({ type }: JsonObject): boolean {
 
 /** A resumed session repeats old records under either id, so the path comes first. Records serve a renamed file. */
 export function sessionIdOf(path: string, recordedId: string): string {
-  const name = agentIdOf(path) ? fileNameOf(folderAboveSubagents(path)) : fileNameOf(path);
+  const isSubagents = agentIdOf(path) || workflowIdOf(path);
+  const name = savedOutputName(path) || fileNameOf(isSubagents ? folderAboveSubagents(path) : path);
   return firstString(uuidIn(name), recordedId, fileNameOf(path).split('.')[0], 'session');
 }
 
@@ -39,7 +55,7 @@ function recordAround(text: string, offset: number): JsonObject {
 }
 
 /** The messages by which another file may refer to this one: where a resumed copy starts, and a summary's leaf. */
-function* landmarks(text: string): Generator<unknown> {
+function* referredMessages(text: string): Generator<unknown> {
   const compactions = /"isCompactSummary": ?true[^\n]*/g;
   for (const { index } of text.matchAll(compactions)) yield recordAround(text, index).uuid;
 
@@ -55,7 +71,8 @@ function* landmarks(text: string): Generator<unknown> {
 export function detect(file: SourceFile): string[] | undefined {
   const agentId = agentIdOf(file.path);
   const agentKey = `claude-code agent ${agentId}`;
-  if (isAgentMeta(file)) return [agentKey];
+  const role = roleOf(file.path);
+  if (role !== 'log') return [role === 'meta' ? agentKey : sessionIdOf(file.path, '')];
 
   const messages: unknown[] = [];
   let recordedId = '';
@@ -74,7 +91,7 @@ export function detect(file: SourceFile): string[] | undefined {
 
   if (!isDetected) return undefined;
 
-  const links = agentId ? [agentKey] : [...messages, ...landmarks(file.text)].map(messageKey);
+  const links = agentId ? [agentKey] : [...messages, ...referredMessages(file.text)].map(messageKey);
   return [...new Set([sessionIdOf(file.path, recordedId), recordedId, ...links])].filter(Boolean);
 }
 

@@ -1,18 +1,16 @@
-import type { Block, Prompt } from '../../model/session.ts';
+import type { Prompt } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { contentsOf, imagesIn, textOf, textsIn } from '../native/parts.ts';
-import { notice, notices } from '../native/thread.ts';
+import { type Entry, isPrompt, notice, notices } from '../native/thread.ts';
 import { arrayOf, firstString, integerOf, objectOf, stringOf } from '../native/values.ts';
-import { splitUserText } from '../user-text.ts';
+import { splitUserText, withoutWrappers } from '../user-text.ts';
 
-export type Piece = Prompt | Block;
-
-function publishedPieces(text: string) {
+function publishedEntries(text: string) {
   return splitUserText(text).filter(({ kind }) => kind !== 'context');
 }
 
 /** What came in under the user's name. `record` says who really sent it. */
-export function userPieces(content: unknown, record: JsonObject): Piece[] {
+export function userEntries(content: unknown, record: JsonObject): Entry[] {
   const sender = stringOf(objectOf(record.origin).kind);
   const isFromPerson = sender === '' || sender === 'human';
 
@@ -21,22 +19,22 @@ export function userPieces(content: unknown, record: JsonObject): Piece[] {
 
   const contents = contentsOf(content);
   const images = imagesIn(contents);
-  const pieces = textsIn(contents).flatMap(publishedPieces);
-  if (!isFromPerson)
-    return [...pieces.map((piece) => ('type' in piece ? piece : notice('status', piece.text))), ...images];
+  const entries = textsIn(contents).flatMap(publishedEntries);
+  const asNotice = (entry: Entry) => (isPrompt(entry) ? notice('status', withoutWrappers(entry.text)) : entry);
+  if (!isFromPerson) return [...entries.map(asNotice), ...images];
 
   // One message is one turn, however many blocks it came in.
-  const prompts = pieces.filter((piece): piece is Prompt => !('type' in piece));
+  const prompts = entries.filter(isPrompt);
   const [first] = prompts;
   const text = prompts.map((prompt) => prompt.text).join('\n\n');
   const prompt: Prompt = { kind: first?.kind ?? 'text', text, ...(images.length > 0 && { images }) };
 
-  if (!first) return images.length > 0 ? [...pieces, prompt] : pieces;
-  return pieces.flatMap((piece): Piece[] => ('type' in piece ? [piece] : piece === first ? [prompt] : []));
+  if (!first) return images.length > 0 ? [...entries, prompt] : entries;
+  return entries.flatMap((entry): Entry[] => (!isPrompt(entry) ? [entry] : entry === first ? [prompt] : []));
 }
 
 /** Any block of a response but a tool's call or result. */
-export function assistantPieces(block: JsonObject, record: JsonObject, model: string): Piece[] {
+export function assistantEntries(block: JsonObject, record: JsonObject, model: string): Entry[] {
   if (block.type === 'thinking' || block.type === 'redacted_thinking') {
     const text = textOf(block.thinking);
     return text ? [{ type: 'thinking', text }] : [];
@@ -57,14 +55,14 @@ function errorText(error: unknown): string {
   return firstString(error, formatted, message, inner.message, objectOf(inner.error).message, fallback);
 }
 
-export function systemPieces(record: JsonObject): Piece[] {
+export function systemEntries(record: JsonObject): Entry[] {
   const content = stringOf(record.content);
 
   switch (record.subtype) {
     case 'compact_boundary':
       return [notice('compaction', '')];
     case 'local_command':
-      return publishedPieces(content).map((piece) => (piece.kind === 'text' ? notice('status', piece.text) : piece));
+      return publishedEntries(content).map((entry) => (entry.kind === 'text' ? notice('status', entry.text) : entry));
     case 'api_error':
     case 'error':
       return notices('error', content || errorText(record.error));
@@ -82,10 +80,10 @@ export function systemPieces(record: JsonObject): Piece[] {
 }
 
 /** Attachments are injected context, but for a prompt sent mid-turn and the hook failures that the person saw. */
-export function attachmentPieces(attachment: JsonObject): Piece[] {
+export function attachmentEntries(attachment: JsonObject): Entry[] {
   switch (attachment.type) {
     case 'queued_command':
-      return userPieces(attachment.prompt, attachment);
+      return userEntries(attachment.prompt, attachment);
     case 'hook_blocking_error':
       return notices('error', stringOf(objectOf(attachment.blockingError).blockingError));
     case 'hook_non_blocking_error':

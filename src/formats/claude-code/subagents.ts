@@ -1,9 +1,9 @@
 import type { ToolCall } from '../../model/session.ts';
 import { partText } from '../../model/walk.ts';
 import type { JsonObject } from '../json-lines.ts';
-import { callsOf, type Delegate, promptsOf, type Thread } from '../native/thread.ts';
+import { callsOf, promptsOf, type SubagentThread, type Thread } from '../native/thread.ts';
 import { firstString, stringOf } from '../native/values.ts';
-import { type Calls, readThread } from './thread.ts';
+import { readThread, type SessionContext } from './thread.ts';
 
 export interface Chains {
   main: JsonObject[];
@@ -47,23 +47,18 @@ function agentTypeOf(call: ToolCall | undefined): string {
   return fields?.find(({ name }) => name === 'subagent_type')?.value ?? '';
 }
 
-export interface Threads {
-  main: Thread;
-  delegates: (Delegate & { records: JsonObject[] })[];
-}
-
 /** Reads a session's threads, and finds each subagent's call by its id or else by its prompt. */
-export function readThreads(chains: Chains, metas: Map<string, JsonObject>): Threads {
-  const calls: Calls = { byId: new Map(), byAgentId: new Map() };
-  const main = readThread(chains.main, calls);
-  const sides = [...chains.sides].map(([key, records]) => ({
-    id: stringOf(key),
-    records,
-    ...readThread(records, calls),
-  }));
+export function readThreads(
+  chains: Chains,
+  agents: Map<string, JsonObject>,
+  context: SessionContext,
+): { main: Thread; subagents: SubagentThread[] } {
+  const main = readThread(chains.main, context);
+  const sides = [...chains.sides].map(([key, records]) => ({ id: stringOf(key), ...readThread(records, context) }));
 
-  const callById = (id: string) =>
-    calls.byAgentId.get(id) ?? calls.byId.get(firstString(metas.get(id)?.toolUseId, 'none'));
+  const { startersById } = context;
+  const callById = (id: string) => startersById.get(id) ?? startersById.get(stringOf(agents.get(id)?.toolUseId));
+  const mainCalls = new Set(callsOf(main));
   const taken = new Set(sides.map(({ id }) => callById(id)));
 
   // Calls that were turned down come last, as they most likely started nothing.
@@ -72,12 +67,19 @@ export function readThreads(chains: Chains, metas: Map<string, JsonObject>): Thr
   open.sort((first, second) => isRefused(first) - isRefused(second));
   const byPrompt = Map.groupBy(open.reverse(), ({ input: [prompt] }) => (prompt ? partText(prompt) : ''));
 
-  const delegates = sides.flatMap(({ id, ...side }) => {
+  const subagents = sides.flatMap(({ id, ...side }): SubagentThread[] => {
     const [prompt] = promptsOf(side);
+    const { agentType, runId } = agents.get(id) ?? {};
+    const runner = startersById.get(stringOf(runId));
     const call = callById(id) ?? (prompt && byPrompt.get(prompt.text)?.pop());
-    if (!call && isHousekeeping(id, side)) return [];
-    return [{ ...side, call, name: firstString(metas.get(id)?.agentType, agentTypeOf(call)) }];
+    const workflow = !call && runner && mainCalls.has(runner) ? runner : undefined;
+    const thread = { ...side, call, workflow, name: firstString(agentType, agentTypeOf(call)) };
+    if (call || !isHousekeeping(id, side)) return [thread];
+
+    // Writing a summary is a part of the session's work, so its tokens count.
+    if (id.startsWith('acompact-')) main.requests = [...main.requests, ...side.requests];
+    return [];
   });
 
-  return { main, delegates };
+  return { main, subagents };
 }

@@ -1,15 +1,19 @@
-import type { ToolCall } from '../../model/session.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';
-import { notice, type Thread } from '../native/thread.ts';
+import { emptyThread, type Entry, isPrompt, notice, type Thread } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
-import { assistantPieces, attachmentPieces, type Piece, systemPieces, userPieces } from './messages.ts';
-import { addResult } from './results.ts';
+import { assistantEntries, attachmentEntries, systemEntries, userEntries } from './messages.ts';
+import { addResult, type MadeCall, type SavedOutputs } from './results.ts';
+import { readRequests } from './usage.ts';
 
-/** The ways to find a call, across all the threads of a session. */
-export interface Calls {
-  byId: Map<string, ToolCall>;
-  byAgentId: Map<string, ToolCall>;
+/** What all the threads of a session share. */
+export interface SessionContext {
+  /** The latest call with each id. A log that repeats its history has several. */
+  callsById: Map<string, MadeCall>;
+  /** The first call that each id names, be it the call's own, a subagent's or a workflow's. */
+  startersById: Map<string, MadeCall['call']>;
+  savedOutputs: SavedOutputs;
+  countedResponses: Set<unknown>;
 }
 
 function blocksOf(record: JsonObject): JsonObject[] {
@@ -24,22 +28,29 @@ function blocksOf(record: JsonObject): JsonObject[] {
 const isCall = (block: JsonObject) => stringOf(block.type).endsWith('tool_use');
 const isResult = (block: JsonObject) => stringOf(block.type).endsWith('tool_result');
 
-function callPieces(block: JsonObject, calls: Calls): Piece[] {
+function noteStarter({ startersById }: SessionContext, id: unknown, { call }: MadeCall): void {
+  if (stringOf(id) && !startersById.has(stringOf(id))) startersById.set(stringOf(id), call);
+}
+
+function callEntries(block: JsonObject, context: SessionContext): Entry[] {
   const input = isObject(block.input) ? block.input : { input: block.input };
-  const call = toolCall(firstString(block.name, 'Tool'), input);
-  calls.byId.set(stringOf(block.id), call);
-  return [call];
+  const made = { call: toolCall(firstString(block.name, 'Tool'), input), input };
+
+  context.callsById.set(stringOf(block.id), made);
+  noteStarter(context, block.id, made);
+  return [made.call];
 }
 
 /** A result completes its call. Only where the call is missing is it a block of its own. */
-function resultPieces(block: JsonObject, details: JsonObject, calls: Calls): Piece[] {
-  const known = calls.byId.get(stringOf(block.tool_use_id));
-  const call = known ?? toolCall('Tool result', {});
-  addResult(call, block, details);
+function resultEntries(block: JsonObject, details: JsonObject, context: SessionContext): Entry[] {
+  const known = context.callsById.get(stringOf(block.tool_use_id));
+  const made = known ?? { call: toolCall('Tool result', {}), input: {} };
+  addResult(made, block, details, context.savedOutputs);
 
-  const agentId = stringOf(details.agentId);
-  if (agentId && !calls.byAgentId.has(agentId)) calls.byAgentId.set(agentId, call);
-  return known ? [] : [call];
+  const [told] = made.call.name === 'Workflow' ? made.call.output : [];
+  const runId = firstString(details.runId, told?.type === 'plain' && /\bwf_[\w-]+/.exec(told.text)?.[0]);
+  for (const id of [details.agentId, runId]) noteStarter(context, id, made);
+  return known ? [] : [made.call];
 }
 
 function modelOf(record: JsonObject): string {
@@ -47,9 +58,9 @@ function modelOf(record: JsonObject): string {
   return model === '<synthetic>' ? '' : model;
 }
 
-function piecesOf(record: JsonObject, calls: Calls): Piece[] {
-  if (record.type === 'system') return systemPieces(record);
-  if (record.type === 'attachment') return attachmentPieces(objectOf(record.attachment));
+function entriesOf(record: JsonObject, context: SessionContext): Entry[] {
+  if (record.type === 'system') return systemEntries(record);
+  if (record.type === 'attachment') return attachmentEntries(objectOf(record.attachment));
 
   const blocks = blocksOf(record);
 
@@ -57,20 +68,31 @@ function piecesOf(record: JsonObject, calls: Calls): Piece[] {
     const results = blocks.filter(isResult);
     const details = results.length === 1 ? objectOf(record.toolUseResult) : {};
     const said = blocks.filter((block) => !isResult(block));
-    return [...results.flatMap((block) => resultPieces(block, details, calls)), ...userPieces(said, record)];
+    return [...results.flatMap((block) => resultEntries(block, details, context)), ...userEntries(said, record)];
   }
 
   if (record.type !== 'assistant') return [];
 
   return blocks.flatMap((block) => {
-    if (isCall(block)) return callPieces(block, calls);
-    return isResult(block) ? resultPieces(block, {}, calls) : assistantPieces(block, record, modelOf(record));
+    if (isCall(block)) return callEntries(block, context);
+    return isResult(block) ? resultEntries(block, {}, context) : assistantEntries(block, record, modelOf(record));
   });
 }
 
+/** A copy of a record may have a new `uuid`, but keeps its time, its words and the ids of its message and calls. */
+function keyOf(record: JsonObject, entry: Entry, position: number): string {
+  const callIds = blocksOf(record).map(({ id, tool_use_id }) => firstString(id, tool_use_id));
+  const words = 'text' in entry ? entry.text : '';
+  return [stringOf(record.timestamp), stringOf(objectOf(record.message).id), callIds, position, words].join(' ');
+}
+
+function isCompaction(entry: Entry | undefined): entry is Entry & { kind: 'compaction'; text: string } {
+  return entry !== undefined && 'kind' in entry && entry.kind === 'compaction';
+}
+
 /** Reads records in file order, which keeps the branches that a rewind left behind. */
-export function readThread(records: JsonObject[], calls: Calls): Thread {
-  const thread: Thread = { entries: [], models: new Set() };
+export function readThread(records: JsonObject[], context: SessionContext): Thread {
+  const thread: Thread = { ...emptyThread(), requests: readRequests(records, context.countedResponses) };
   const turnsByParent = new Map<unknown, number>();
   let turns = 0;
   let isChained = false;
@@ -80,30 +102,26 @@ export function readThread(records: JsonObject[], calls: Calls): Thread {
     const parent = record.parentUuid;
     if (modelOf(record)) thread.models.add(modelOf(record));
 
-    for (const piece of piecesOf(record, calls)) {
-      const isPrompt = !('type' in piece);
-      if (isPrompt || turns === 0) turns++;
+    for (const [position, entry] of entriesOf(record, context).entries()) {
+      const key = at ? keyOf(record, entry, position) : '';
+      if (isPrompt(entry) || turns === 0) turns++;
 
       // A second typed prompt under one parent replaces the first.
-      if (isPrompt && piece.kind === 'text' && record.type === 'user') {
+      if (isPrompt(entry) && entry.kind === 'text' && record.type === 'user') {
         const replaced = turnsByParent.get(parent);
         const isRewind = replaced !== undefined && parent !== undefined && isChained;
-        if (isRewind) thread.entries.push({ piece: notice('rewind', `Went back to before turn ${replaced}`), at });
+        if (isRewind) thread.entries.push({ entry: notice('rewind', `Went back to before turn ${replaced}`), at });
         turnsByParent.set(parent, turns);
       }
 
       // A compaction is written as a boundary and then its summary.
-      const last = thread.entries.at(-1)?.piece;
-      if (isCompaction(piece) && last && isCompaction(last) && !last.text) thread.entries.pop();
-      thread.entries.push({ piece, at });
+      const last = thread.entries.at(-1)?.entry;
+      if (isCompaction(entry) && isCompaction(last) && !last.text) thread.entries.pop();
+      thread.entries.push({ entry, at, key });
     }
 
     isChained ||= typeof parent === 'string';
   }
 
   return thread;
-}
-
-function isCompaction(piece: Piece): piece is Piece & { kind: 'compaction'; text: string } {
-  return 'kind' in piece && piece.kind === 'compaction';
 }

@@ -1,11 +1,12 @@
-import type { ToolCall } from '../../model/session.ts';
+import type { ToolCall, ToolKind } from '../../model/session.ts';
 import { wordSet } from '../../model/word-set.ts';
 import { type JsonObject, parseJson } from '../json-lines.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { arrayOf, fileNameOf, firstString, objectOf, stringOf } from '../native/values.ts';
 import { fillFromResult } from '../provenance.ts';
-import { reports, requests } from './requests.ts';
-import { addResult } from './results.ts';
+import { reports, requests } from './call-records.ts';
+import { scriptCall } from './code-mode.ts';
+import { addResult, scriptOf } from './results.ts';
 import type { Line } from './rollout.ts';
 
 /** A call is logged up to three times: the model's request, the response to it, and the interface's report. */
@@ -14,6 +15,8 @@ interface Exchange {
   request?: JsonObject;
   response?: JsonObject;
   report?: JsonObject;
+  /** For a script, the kinds of those of its calls that are reported on their own. */
+  reportedKinds?: Set<ToolKind>;
 }
 
 export interface Calls {
@@ -48,13 +51,18 @@ export function readCalls(lines: Line[]): Calls {
   const exchanges: Exchange[] = [];
   const byId = new Map<string, Exchange>();
   const byLikeness = new Map<string, Exchange>();
+  let latestScript: Exchange | undefined;
 
   for (const line of lines) {
     const { type, data } = line;
     const id = firstString(data.call_id, data.id, data.event_id);
     const known = byId.get(id);
 
-    if (type === 'task_started') byLikeness.clear();
+    if (type === 'task_started') {
+      byLikeness.clear();
+      latestScript = undefined;
+    }
+
     if (data.kind === 'started' && known) calls.byThreadId.set(stringOf(data.agent_thread_id), known.call);
     if (!isCallLine(line) || data.source === 'user_shell') continue;
 
@@ -66,7 +74,9 @@ export function readCalls(lines: Line[]): Calls {
     const exchange = earlier ?? { call };
 
     if (!earlier) {
-      if (role === 'report' && call.kind === 'edit') call.requested = { subject: '', input: [] };
+      if (role === 'report') latestScript?.reportedKinds?.add(call.kind);
+      if (role === 'request' && scriptOf(data))
+        latestScript = Object.assign(exchange, { reportedKinds: new Set<ToolKind>() });
       exchanges.push(exchange);
       calls.byLine.set(line, call);
       byLikeness.set(likenessOf(call), exchange);
@@ -84,7 +94,14 @@ export function readCalls(lines: Line[]): Calls {
   for (const exchange of exchanges) {
     // A search or a generated image has its result in the request itself.
     const { call, request = {}, response = {}, report = { result: request.result } } = exchange;
-    addResult(call, response, report);
+    const { reportedKinds } = exchange;
+    if (reportedKinds)
+      Object.assign(
+        call,
+        scriptCall(scriptOf(request), ({ kind }) => reportedKinds.has(kind)),
+      );
+
+    addResult(call, request, response, report);
     if (call.kind === 'task') calls.byThreadId.set(spawnedThreadOf(exchange), call);
   }
 

@@ -1,22 +1,22 @@
-import type { Block, Prompt } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { textOf } from '../native/parts.ts';
-import { notice, notices } from '../native/thread.ts';
+import { type Entry, notice, notices } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { countOf, firstString, objectOf, objectsOf, stringOf } from '../native/values.ts';
-import { commandText } from './requests.ts';
+import { commandText } from './arguments.ts';
+import { findingText } from './directives.ts';
 
-type ReadEvent = (data: JsonObject) => (Prompt | Block)[];
+type ReadEvent = (data: JsonObject) => Entry[];
 
-function findingText({ title, body, code_location }: JsonObject): string {
+function reviewFinding({ title, body, code_location }: JsonObject): string {
   const { absolute_file_path: path, line_range: lines } = objectOf(code_location);
-  const place = stringOf(path) && `\`${stringOf(path)}:${countOf(objectOf(lines).start)}\``;
-  return textOf([`**${stringOf(title)}** ${place}`, stringOf(body)]);
+  const place = stringOf(path) && `${stringOf(path)}:${countOf(objectOf(lines).start)}`;
+  return findingText(stringOf(title), place, stringOf(body));
 }
 
 const review: ReadEvent = ({ review_output }) => {
   const { overall_explanation, findings } = objectOf(review_output);
-  const text = textOf([stringOf(overall_explanation), ...objectsOf(findings).map(findingText)]);
+  const text = textOf([stringOf(overall_explanation), ...objectsOf(findings).map(reviewFinding)]);
   return text ? [{ type: 'text', text }] : [];
 };
 
@@ -41,7 +41,7 @@ const status: ReadEvent = ({ message }) => notices('status', stringOf(message));
 /** What is neither a message nor a tool call, by its side and type. */
 export const events = new Map<string, ReadEvent>([
   ['log compacted', ({ message }) => [notice('compaction', textOf(message))]],
-  ['model agent_message', ({ content }) => notices('status', textOf(content))],
+  ['model agent_message', ({ content }) => notices('status', textOf(content).replace(/\nPayload:$/, ''))],
   ['shown error', ({ message }) => notices('error', stringOf(message))],
   ['shown task_complete', ({ error }) => notices('error', stringOf(objectOf(error).message))],
   ['shown warning', status],
@@ -59,5 +59,5 @@ export const events = new Map<string, ReadEvent>([
   ['shown ExitedReviewMode', review],
   ['shown exec_command_end', ownCommand],
   ['shown CommandExecution', ownCommand],
-  ['shown Plan', ({ text }) => [toolCall('Plan', { plan: stringOf(text) }, 'plan')]],
+  ['shown Plan', ({ text }) => [toolCall('Plan', { plan: stringOf(text) }, 'approval')]],
 ]);

@@ -1,17 +1,25 @@
 import { emptySession, type Session } from '../../model/session.ts';
-import type { Format, Problem, Reading, SourceFile } from '../format.ts';
+import type { Format, Problem, Reading, ReadSession, SourceFile } from '../format.ts';
+import { conversationOf } from '../native/conversation.ts';
 import { textOf } from '../native/parts.ts';
-import { conversationOf, type Delegate, notice, sumUsage } from '../native/thread.ts';
-import { firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
+import type { History } from '../native/repeats.ts';
+import { emptyThread, notice, type SubagentThread } from '../native/thread.ts';
+import { countUnknownRecords, firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
+import { isNameIndex, namedThreads, threadNameOf } from './names.ts';
 import { joinRollouts } from './reverts.ts';
-import { detect, parentIdOf, readRollout, type Rollout } from './rollout.ts';
-import { readThread, tallyUnknownLines } from './thread.ts';
-import { requestUsages } from './usage.ts';
+import { detect, isHousekeeping, originIdOf, parentIdOf, readRollout, type Rollout, rootIdOf } from './rollout.ts';
+import { type CodexThread, isKnownLine, readThread } from './thread.ts';
+import { readRequests } from './usage.ts';
 
 const name = 'codex';
 
-/** Each session's threads, the main one first. A subagent whose parent is absent heads a session of its own. */
-function families(rollouts: Rollout[]): Set<Rollout>[] {
+interface Family {
+  root: Rollout;
+  descendants: Rollout[];
+}
+
+/** Each session's threads. A subagent whose parent is absent heads a session of its own. */
+function families(rollouts: Rollout[]): Family[] {
   const ids = new Set(rollouts.map(({ id }) => id));
   const children = Map.groupBy(rollouts, ({ meta }) => parentIdOf(meta));
   const placed = new Set<Rollout>();
@@ -26,53 +34,55 @@ function families(rollouts: Rollout[]): Set<Rollout>[] {
       for (const child of children.get(member.id) ?? []) if (!placed.has(child)) family.add(child);
     }
 
-    return [family];
+    return [{ root, descendants: [...family].slice(1) }];
   });
 }
 
-function agentNameOf({ meta }: Rollout): string {
+function readSubagent(rollout: Rollout, thread: CodexThread, spawns: CodexThread['spawns']): SubagentThread {
+  const { id, meta, lines } = rollout;
+  const call = spawns.get(id);
+  if (isHousekeeping(meta))
+    return { ...emptyThread(), entries: thread.entries, name: '', call: undefined, isWithheld: true };
+
   const { subagent } = objectOf(meta.source);
-  return firstString(meta.agent_nickname, meta.agent_role, subagent, objectOf(subagent).other);
+  const agentName = firstString(meta.agent_nickname, meta.agent_role, subagent, objectOf(subagent).other);
+  return { ...thread, requests: readRequests(lines), name: agentName, call };
 }
 
-function readSession(root: Rollout, descendants: Rollout[]): Session {
+function readSession({ root, descendants }: Family, history: History, indexes: SourceFile[]): Session {
   const { id, meta, lines } = root;
-  const main = readThread(lines);
+  const main = { ...readThread(lines), requests: readRequests(lines) };
 
   const base = stringOf(objectOf(meta.history_base).thread_id);
   const [opening] = main.entries;
-  if (base && opening)
-    main.entries.splice(1, 0, { piece: notice('status', `Continues from session ${base}`), at: opening.at });
+  if (base && opening) {
+    main.entries.splice(1, 0, { entry: notice('status', `Continues from session ${base}`), at: opening.at });
+  }
 
   // What a subagent inherited is on the page already, as its parent's.
-  const threads = descendants.map((child) => ({
-    child,
-    ...readThread(child.lines.filter((line) => !line.isInherited)),
-  }));
-  const spawns = new Map([main, ...threads].flatMap((thread) => [...thread.spawns]));
-  const delegates = threads.map(({ child, ...thread }): Delegate => ({
-    ...thread,
-    name: agentNameOf(child),
-    call: spawns.get(child.id),
-  }));
+  const children = descendants.map(
+    (child) => [child, readThread(child.lines.filter((line) => !line.isInherited))] as const,
+  );
+  const spawns = new Map([main, ...children.map(([, thread]) => thread)].flatMap((thread) => [...thread.spawns]));
+  const subagents = children.map(([child, thread]) => readSubagent(child, thread, spawns));
 
-  const conversation = conversationOf(main, delegates);
+  const conversation = conversationOf(id, main, subagents, history);
   const git = objectOf(meta.git);
   const cwd = firstString(meta.cwd, lines.find(({ type }) => type === 'turn_context')?.data.cwd, oldCwdOf(root));
   const repositoryUrl = stringOf(git.repository_url);
+  const renaming = lines.findLast((line) => line.type === 'thread_name_updated' && !line.isInherited);
+  const continues = [...new Set([...(conversation.continues ?? []), originIdOf(meta)])].filter(Boolean);
 
   return {
     ...emptySession(id, name),
     ...conversation,
-    title: stringOf(
-      lines.findLast((line) => line.type === 'thread_name_updated' && !line.isInherited)?.data.thread_name,
-    ),
+    title: firstString(...indexes.map((index) => threadNameOf(index, id)), renaming?.data.thread_name),
     provider: 'Codex',
     startedAt: timeOf(meta.timestamp) ?? conversation.startedAt,
     branch: stringOf(git.branch) || null,
     ...(cwd && { cwd }),
     ...(repositoryUrl && { repositoryUrl }),
-    ...sumUsage([root, ...descendants].flatMap((rollout) => requestUsages(rollout.lines))),
+    ...(continues.length > 0 && { continues }),
   };
 }
 
@@ -85,26 +95,31 @@ function oldCwdOf({ lines }: Rollout): string | undefined {
 
 function read(files: SourceFile[]): Reading {
   const problems: Problem[] = [];
-  const byId = Map.groupBy(
-    files.map((file) => readRollout(file, problems)),
-    ({ id }) => id,
-  );
-  const rollouts = [...byId.values()].flatMap(joinRollouts);
+  const indexes = files.filter(isNameIndex);
+  const parts = files.filter((file) => !isNameIndex(file)).map((file) => readRollout(file, problems));
+  const rollouts = [...Map.groupBy(parts, ({ id }) => id).values()].flatMap(joinRollouts);
 
-  const unknown = new Map<string, number>();
-  for (const { lines } of rollouts) tallyUnknownLines(lines, unknown);
+  // A fork comes after the thread that it copies.
+  const startOf = ({ root }: Family) => Date.parse(stringOf(root.meta.timestamp)) || 0;
+  const oldestFirst = families(rollouts).sort((first, second) => startOf(first) - startOf(second));
+  const history: History = new Map();
 
-  const sessions = families(rollouts).flatMap((family) => {
-    const [root, ...descendants] = family;
-    const session = root && readSession(root, descendants);
-    if (!root || !session?.turns.length) return [];
+  const sessions = oldestFirst.flatMap((family): ReadSession[] => {
+    const { root, descendants } = family;
+    if (isHousekeeping(root.meta)) return [];
 
-    const parentId = parentIdOf(root.meta);
-    return [{ session, paths: [...family].flatMap(({ paths }) => paths), ...(parentId && { parentId }) }];
+    const session = readSession(family, history, indexes);
+    const paths = [root, ...descendants].flatMap((rollout) => rollout.paths);
+    const [parentId, rootId] = [parentIdOf(root.meta), rootIdOf(root.meta)];
+    const subagentIds = descendants.map(({ id }) => id);
+    if (session.turns.length === 0 && !session.movedAnchors) return [];
+
+    return [{ session, paths, ...(parentId && { parentId }), ...(rootId && { rootId }), subagentIds }];
   });
 
-  return { sessions, problems, unknownRecords: Object.fromEntries(unknown) };
+  const unknown = rollouts.flatMap(({ lines }) => lines.filter((line) => !isKnownLine(line)).map(({ type }) => type));
+  return { sessions, problems, unknownRecords: countUnknownRecords(unknown) };
 }
 
-/** Codex's own logs, its rollouts, from `~/.codex/sessions`. */
-export const codex: Format = { name, detect, read };
+/** Codex's own logs, its rollouts, from `~/.codex`. */
+export const codex: Format = { name, detect, detectIndex: namedThreads, read };

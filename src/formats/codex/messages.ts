@@ -1,8 +1,9 @@
-import type { Block, Prompt } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { type Content, contentsOf, imageFrom, imagesIn, textOf, textsIn } from '../native/parts.ts';
+import type { Entry } from '../native/thread.ts';
 import { arrayOf, objectOf, stringOf } from '../native/values.ts';
-import { trimBlankLines } from '../user-text.ts';
+import { isPassedOver } from '../wrappers.ts';
+import { withoutDirectives } from './directives.ts';
 import type { Line } from './rollout.ts';
 
 type Kind = 'prompt' | 'text' | 'thinking';
@@ -14,12 +15,6 @@ export interface Message {
   contents: Content[];
 }
 
-const injectedTags = `environment_context user_instructions permissions skill skills_instructions turn_aborted
-  subagent_notification user_action user_shell_command goal_context codex_internal_context recommended_plugins image`;
-const injected = new RegExp(
-  String.raw`^\s*(</?(${injectedTags.split(/\s+/).join('|')})[ >]|# AGENTS\.md instructions)`,
-);
-
 function isInput({ role }: JsonObject): boolean {
   return role === 'user' || role === 'developer';
 }
@@ -28,7 +23,7 @@ function modelMessage({ role, content }: JsonObject): Message | undefined {
   const contents = contentsOf(content);
   if (role === 'assistant') return { kind: 'text', rank: 2, contents };
 
-  const typed = contents.filter((item) => typeof item !== 'string' || !injected.test(item));
+  const typed = contents.filter((item) => typeof item !== 'string' || !isPassedOver(item));
   return role === 'user' ? { kind: 'prompt', rank: 2, contents: typed } : undefined;
 }
 
@@ -72,24 +67,19 @@ function messageOf({ side, type, data }: Line): Message | undefined {
   }
 }
 
-/** The editor extension puts the open tabs and the selection above what was typed. */
-function typedText(text: string): string {
-  const request = /^\s*# (Context from my IDE|Files mentioned)/.test(text) ? /^## My request.*\n/m.exec(text) : null;
-  return request ? trimBlankLines(text.slice(request.index + request[0].length)) : text;
-}
-
-export function messagePieces({ kind, contents }: Message, model: string): (Prompt | Block)[] {
+export function messageEntries({ kind, contents }: Message, model: string): Entry[] {
   const text = textOf(textsIn(contents));
   const images = imagesIn(contents);
 
   if (kind === 'prompt') {
-    return text || images.length > 0
-      ? [{ kind: 'text', text: typedText(text), ...(images.length > 0 && { images }) }]
-      : [];
+    return text || images.length > 0 ? [{ kind: 'text', text, ...(images.length > 0 && { images }) }] : [];
   }
 
   if (!text) return images;
-  return [kind === 'text' ? { type: kind, text, ...(model && { model }) } : { type: kind, text }, ...images];
+  return [
+    kind === 'text' ? { type: kind, text: withoutDirectives(text), ...(model && { model }) } : { type: kind, text },
+    ...images,
+  ];
 }
 
 /** The lines to take messages from: in each task, those of the best source for each kind of message. */

@@ -1,13 +1,17 @@
-import type { Outcome, ToolCall, ToolPart } from '../../model/session.ts';
+import type { Outcome, ToolCall } from '../../model/session.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
-import { contentsOf, imageFrom, imagesIn, outline, textParts, textsIn } from '../native/parts.ts';
+import { contentsOf, imageFrom, imagesIn, outline, textsIn } from '../native/parts.ts';
+import { answerParts } from '../native/questions.ts';
+import { completeCall, stoppedStatus, type ToolResult } from '../native/results.ts';
 import { splitRunReport } from '../native/run-report.ts';
 import { firstString, integerOf, objectOf, objectsOf, stringOf } from '../native/values.ts';
+import { scriptResult } from './code-mode.ts';
 
-interface Result {
-  text: string;
-  images: ToolPart[];
-  exitCode?: number | undefined;
+type Result = ToolResult & Required<Pick<ToolResult, 'images'>>;
+
+/** The JavaScript of a request in code mode, or else nothing. */
+export function scriptOf({ name, input }: JsonObject): string {
+  return name === 'exec' ? stringOf(input).trim() : '';
 }
 
 function contentResult(content: unknown): Result {
@@ -18,6 +22,8 @@ function contentResult(content: unknown): Result {
 /** What the model was told: plain text, text under header lines, or text wrapped in JSON. */
 function responseResult({ output, tools }: JsonObject): Result {
   const result = contentResult(output ?? objectsOf(tools).map(({ name }) => name));
+  if (result.text.startsWith('Script ')) return { ...result, ...scriptResult(result.text) };
+
   const wrapped = result.text.startsWith('{"output"') ? objectOf(parseJson(result.text)) : {};
 
   if (typeof wrapped.output === 'string' && isObject(wrapped.metadata)) {
@@ -61,21 +67,20 @@ function reportResult(report: JsonObject): Result {
   };
 }
 
-const refusal = /^(aborted\b|[\w ]{0,30}rejected by user)/;
 const failure = /^(apply_patch verification failed|failed to parse function arguments|unsupported call|\w+ failed: )/;
 
 function statusOf(report: JsonObject, { text, exitCode }: Result): Outcome['status'] | undefined {
-  if (report.status === 'declined' || report.status === 'interrupted') return 'cancelled';
+  if (report.status === 'declined') return 'refused';
+  if (report.status === 'interrupted') return 'cancelled';
   if (exitCode !== undefined) return exitCode === 0 ? 'ok' : 'failed';
   if (report.status === 'failed' || report.success === false || mcpResultOf(report).isError || errorOf(report))
     return 'failed';
   if (report.status === 'completed' || report.success === true || isObject(report.result)) return 'ok';
-  if (refusal.test(text)) return 'cancelled';
-  return failure.test(text) ? 'failed' : undefined;
+  return stoppedStatus(text) ?? (failure.test(text) ? 'failed' : undefined);
 }
 
 /** Completes a call from the output that the model got and the report that the interface showed. */
-export function addResult(call: ToolCall, response: JsonObject, report: JsonObject): void {
+export function addResult(call: ToolCall, request: JsonObject, response: JsonObject, report: JsonObject): void {
   const told = responseResult(response);
   const shown = reportResult(report);
 
@@ -86,8 +91,9 @@ export function addResult(call: ToolCall, response: JsonObject, report: JsonObje
     exitCode: shown.exitCode ?? told.exitCode,
   };
 
-  const status = statusOf(report, result);
-  const exitCode = call.kind === 'shell' ? result.exitCode : undefined;
-  call.output = [...textParts('plain', result.text), ...result.images];
-  if (status) call.outcome = { status, ...(exitCode !== undefined && { exitCode }) };
+  const asked = call.kind === 'question' && objectOf(parseJson(stringOf(request.arguments)));
+  call.output = asked ? answerParts(asked, told.text) : [];
+
+  if (call.output.length > 0) call.outcome = { status: 'ok' };
+  else completeCall(call, { ...result, status: told.status ?? statusOf(report, result) });
 }

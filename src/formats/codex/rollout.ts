@@ -60,9 +60,28 @@ export function parentIdOf(meta: JsonObject): string {
   return firstString(meta.parent_thread_id, spawn.parent_thread_id, subagent && meta.forked_from_id);
 }
 
+/** The thread at the top of a subagent's parents, where that is not its own parent. */
+export function rootIdOf(meta: JsonObject): string {
+  const parentId = parentIdOf(meta);
+  return parentId && meta.session_id !== parentId && meta.session_id !== meta.id ? stringOf(meta.session_id) : '';
+}
+
+/** The thread that a fork was made from. */
+export function originIdOf(meta: JsonObject): string {
+  const origin = firstString(meta.forked_from_id, objectOf(meta.history_base).thread_id);
+  return parentIdOf(meta) || origin === meta.id ? '' : origin;
+}
+
+/** Codex runs threads of its own, to review a request for approval or to write memories. Both quote tool results. */
+export function isHousekeeping({ source, thread_source }: JsonObject): boolean {
+  const { subagent, internal } = objectOf(source);
+  const purposes = [subagent, objectOf(subagent).other, thread_source].map(stringOf);
+  return Boolean(internal) || purposes.some((purpose) => /^(?:guardian|memory_consolidation)/.test(purpose));
+}
+
 export function detect({ path, text }: SourceFile): string[] | undefined {
   const meta = metaOf(text);
-  return meta && [threadIdOf(meta, path), parentIdOf(meta)].filter(Boolean);
+  return meta && [threadIdOf(meta, path), parentIdOf(meta), originIdOf(meta)].filter(Boolean);
 }
 
 function lineOf(record: JsonObject): Line {

@@ -1,11 +1,10 @@
-import type { Block, Prompt, ToolCall } from '../../model/session.ts';
+import type { ToolCall } from '../../model/session.ts';
 import { wordSet } from '../../model/word-set.ts';
-import { tallyUnknown } from '../native/tally.ts';
-import type { Thread } from '../native/thread.ts';
-import { stringOf } from '../native/values.ts';
+import { emptyThread, type Entry, type Thread } from '../native/thread.ts';
+import { stringOf, uuidIn } from '../native/values.ts';
 import { isCallLine, readCalls } from './calls.ts';
 import { events } from './events.ts';
-import { chooseMessages, messagePieces } from './messages.ts';
+import { chooseMessages, messageEntries } from './messages.ts';
 import type { Line } from './rollout.ts';
 
 // Messages, records read for a session's metadata, and those that only repeat others or keep Codex's own books.
@@ -13,13 +12,12 @@ const otherTypes = wordSet(`message reasoning user_message agent_message agent_r
   UserMessage AgentMessage Reasoning session_meta turn_context token_count thread_name_updated task_started state
   world_state ghost_snapshot compaction context_compacted ContextCompaction thread_settings_applied item_started
   sub_agent_activity SubAgentActivity dynamic_tool_call_request inter_agent_communication_metadata exec_command_begin
-  patch_apply_begin mcp_tool_call_begin web_search_begin agent_reasoning_section_break turn_diff`);
+  patch_apply_begin mcp_tool_call_begin web_search_begin agent_reasoning_section_break turn_diff token_usage_record
+  security_risk_score retained_context realtime_item inter_agent_communication context_compaction HookPrompt
+  FunctionCallOutput`);
 
-export function tallyUnknownLines(lines: Line[], tally: Map<string, number>): void {
-  for (const line of lines) {
-    const isKnown = otherTypes.has(line.type) || isCallLine(line) || events.has(`${line.side} ${line.type}`);
-    if (!isKnown) tallyUnknown(tally, line.type);
-  }
+export function isKnownLine(line: Line): boolean {
+  return otherTypes.has(line.type) || isCallLine(line) || events.has(`${line.side} ${line.type}`);
 }
 
 export interface CodexThread extends Thread {
@@ -30,29 +28,38 @@ export interface CodexThread extends Thread {
 export function readThread(lines: Line[]): CodexThread {
   const messages = chooseMessages(lines);
   const calls = readCalls(lines);
-  const thread: CodexThread = { entries: [], models: new Set(), spawns: calls.byThreadId };
+  const thread: CodexThread = { ...emptyThread(), spawns: calls.byThreadId };
   let model = '';
   let goal = '';
+  let task = { id: '', start: 0 };
 
-  function piecesOf(line: Line): (Prompt | Block)[] {
+  function entriesOf(line: Line): Entry[] {
     const message = messages.get(line);
     const call = calls.byLine.get(line);
-    if (message) return messagePieces(message, model);
+    if (message) return messageEntries(message, model);
     return call ? [call] : (events.get(`${line.side} ${line.type}`)?.(line.data) ?? []);
   }
 
+  /** A fork's copy has new times, so an entry is known by its task's id, its position in the task and its words. */
+  function keyOf(entry: Entry): string {
+    const words = 'text' in entry ? entry.text : 'subject' in entry ? entry.subject : '';
+    return task.id && `${task.id} ${thread.entries.length - task.start} ${words}`;
+  }
+
   for (const line of lines) {
+    if (line.type === 'task_started')
+      task = { id: uuidIn(stringOf(line.data.turn_id)) ?? '', start: thread.entries.length };
     if (line.type === 'turn_context') model = stringOf(line.data.model) || model;
     if (model) thread.models.add(model);
 
-    for (const piece of piecesOf(line)) {
+    for (const entry of entriesOf(line)) {
       // A goal is logged again with each change in its running totals.
-      if (line.type === 'thread_goal_updated' && 'text' in piece) {
-        if (piece.text === goal) continue;
-        goal = piece.text;
+      if (line.type === 'thread_goal_updated' && 'text' in entry) {
+        if (entry.text === goal) continue;
+        goal = entry.text;
       }
 
-      thread.entries.push({ piece, at: line.at });
+      thread.entries.push({ entry, at: line.at, key: keyOf(entry) });
     }
   }
 

@@ -1,13 +1,16 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
+import type { ToolPart } from '../../model/session.ts';
+
+export type Diff = Extract<ToolPart, { type: 'diff' }>;
 
 function linesOf(text: string): string[] {
   return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
-/** Every line of the text, marked as added or as removed. */
-export function wholeDiff(mark: '+' | '-', text: string): string {
+/** Every line of the text, as added or as removed. */
+export function wholeDiff(sign: '+' | '-', text: string): string {
   return linesOf(text)
-    .map((line) => mark + line)
+    .map((line) => sign + line)
     .join('\n');
 }
 
@@ -19,4 +22,36 @@ export function replacementDiff(before: string, after: string): string {
   return changes
     .flatMap(({ added, removed, value }) => value.map((line) => (added ? '+' : removed ? '-' : ' ') + line))
     .join('\n');
+}
+
+/** The hunks of one file's unified diff, without the file's headers and git's notes on line ends. */
+export function hunksOf(unifiedDiff: string): string {
+  const start = Math.max(0, unifiedDiff.search(/^@@/m));
+  return unifiedDiff
+    .slice(start)
+    .replace(/^\\ No newline.*\n?/gm, '')
+    .replace(/\n$/, '');
+}
+
+const changesByHeader = new Map<string, Pick<Diff, 'change'>>([
+  ['Add File', { change: 'created' }],
+  ['Delete File', { change: 'deleted' }],
+]);
+
+/** A diff for each file of an `apply_patch` text, which has headers of its own and no line numbers. */
+export function diffsOfPatch(patch: string): Diff[] {
+  const files: { diff: Diff; lines: string[] }[] = [];
+
+  for (const line of patch.split(/\r?\n/)) {
+    const [, header, given = ''] = /^\*\*\* (Add File|Update File|Delete File|Move to): (.*)/.exec(line) ?? [];
+    const path = given.trim();
+    const file = files.at(-1);
+    if (line.startsWith('*** End Patch')) break;
+
+    if (header === 'Move to' && file) file.diff = { ...file.diff, path, movedFrom: file.diff.path ?? '' };
+    else if (header) files.push({ diff: { type: 'diff', path, ...changesByHeader.get(header), text: '' }, lines: [] });
+    else if (!line.startsWith('*** End of File')) file?.lines.push(line || ' ');
+  }
+
+  return files.map(({ diff, lines }) => ({ ...diff, text: lines.join('\n') }));
 }

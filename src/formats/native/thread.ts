@@ -1,22 +1,47 @@
-import { maxSubagentDepth } from '../../model/nesting.ts';
-import type { Block, Notice, Prompt, Session, Subagent, ToolCall, Turn, Usage } from '../../model/session.ts';
-import { addToTurns } from '../turns.ts';
+import type { Block, Notice, Prompt, ToolCall, Usage } from '../../model/session.ts';
 
-export interface Entry {
-  piece: Prompt | Block;
+// A reader turns each agent's records into a `Thread`, and `conversationOf` makes a session of the threads.
+
+export type Entry = Prompt | Block;
+
+export interface TimedEntry {
+  entry: Entry;
   at: string | null;
+  /** The same in every copy of the entry, and in nothing else. Only for logs that repeat their history. */
+  key?: string;
+}
+
+/** The tokens of one request to a model. */
+export interface RequestUsage extends Usage {
+  model: string | null;
+  at: string | null;
+  /** Another model used them on the agent's behalf, such as an advisor. */
+  isDelegated?: boolean;
 }
 
 /** What one agent said and did, in the order of its log. */
 export interface Thread {
-  entries: Entry[];
+  entries: TimedEntry[];
   models: Set<string>;
+  requests: RequestUsage[];
 }
 
-/** The thread of a subagent. */
-export interface Delegate extends Thread {
+export interface SubagentThread extends Thread {
   name: string;
+  /** The call that started this subagent alone. */
   call: ToolCall | undefined;
+  /** A call that runs any number of subagents, this one among them. */
+  workflow?: ToolCall | undefined;
+  /** It is not published, and only holds its place among the blocks. */
+  isWithheld?: boolean;
+}
+
+export function emptyThread(): Thread {
+  return { entries: [], models: new Set(), requests: [] };
+}
+
+export function isPrompt(entry: Entry): entry is Prompt {
+  return !('type' in entry);
 }
 
 export function notice(kind: Notice['kind'], text: string): Notice {
@@ -29,104 +54,9 @@ export function notices(kind: Notice['kind'], text: string): Notice[] {
 }
 
 export function promptsOf({ entries }: Thread): Prompt[] {
-  return entries.flatMap(({ piece }) => ('type' in piece ? [] : [piece]));
+  return entries.map(({ entry }) => entry).filter(isPrompt);
 }
 
 export function callsOf({ entries }: Thread): ToolCall[] {
-  return entries.flatMap(({ piece }) => ('type' in piece && piece.type === 'tool' ? [piece] : []));
-}
-
-export function sumUsage(usages: Usage[]): { usage?: Usage } {
-  const sum = (key: keyof Usage) => usages.reduce((total, usage) => total + usage[key], 0);
-  const usage = {
-    input: sum('input'),
-    output: sum('output'),
-    cacheRead: sum('cacheRead'),
-    cacheWrite: sum('cacheWrite'),
-  };
-  return Object.values(usage).some(Boolean) ? { usage } : {};
-}
-
-function subagentFrom(delegate: Delegate): Subagent {
-  const [model] = delegate.models;
-  const [opening] = promptsOf(delegate);
-
-  // A subagent has one prompt. Later messages to it stand among its blocks.
-  const blocks = delegate.entries.flatMap(({ piece }): Block[] => {
-    if ('type' in piece) return [piece];
-    return [...(piece === opening ? [] : notices('status', piece.text)), ...(piece.images ?? [])];
-  });
-
-  const { name } = delegate;
-  return { type: 'subagent', ...(name && { name }), ...(model && { model }), prompt: opening?.text ?? null, blocks };
-}
-
-/**
- * Puts each subagent under its call, and returns those that must stand alone: any whose call is unknown, lies too
- * deep, or is within its own work.
- */
-function nest(main: Thread, delegates: Delegate[]): Delegate[] {
-  const byCall = new Map(delegates.toReversed().map((delegate) => [delegate.call, delegate]));
-  const placed = new Set<Delegate>();
-  const alone: Delegate[] = [];
-
-  function nestBelow(thread: Thread, depth: number): void {
-    for (const call of depth < maxSubagentDepth ? callsOf(thread) : []) {
-      const delegate = byCall.get(call);
-      if (!delegate || placed.has(delegate)) continue;
-
-      placed.add(delegate);
-      const subagent = (call.subagent = subagentFrom(delegate));
-      call.input = call.input.filter((part) => part.type !== 'markdown' || part.text !== subagent.prompt);
-      nestBelow(delegate, depth + 1);
-    }
-  }
-
-  nestBelow(main, 0);
-
-  for (const delegate of [...delegates.filter(({ call }) => !call), ...delegates]) {
-    if (placed.has(delegate)) continue;
-    placed.add(delegate);
-    alone.push(delegate);
-    nestBelow(delegate, 1);
-  }
-
-  return alone;
-}
-
-function startOf(thread: Thread): string {
-  return thread.entries[0]?.at ?? '';
-}
-
-function byStart(first: Thread, second: Thread): number {
-  return Number(startOf(first) > startOf(second)) - Number(startOf(first) < startOf(second));
-}
-
-/** The turns, models and times of a session. */
-export function conversationOf(
-  main: Thread,
-  subagents: Delegate[],
-): Pick<Session, 'turns' | 'models' | 'startedAt' | 'endedAt'> {
-  const delegates = subagents.filter(({ entries }) => entries.length > 0).sort(byStart);
-  const turns: Turn[] = [];
-
-  // A subagent with no call stands where it began, which is a place that later entries do not change.
-  const alone = nest(main, delegates).sort(byStart).reverse();
-  const placeThoseBefore = (time: string | undefined) => {
-    for (let next; (next = alone.at(-1)) && (time === undefined || startOf(next) < time); alone.pop()) {
-      addToTurns(turns, subagentFrom(next), startOf(next));
-    }
-  };
-
-  for (const { piece, at } of main.entries) {
-    // Before an opening prompt it would need a turn of its own, and so renumber all the others.
-    if (at && (turns.length > 0 || 'type' in piece)) placeThoseBefore(at);
-    addToTurns(turns, piece, at);
-  }
-  placeThoseBefore(undefined);
-
-  const threads = [main, ...delegates];
-  const times = threads.flatMap(({ entries }) => entries.flatMap(({ at }) => at ?? [])).sort();
-  const models = [...new Set(threads.flatMap((thread) => [...thread.models]))];
-  return { turns, models, startedAt: times[0] ?? null, endedAt: times.at(-1) ?? null };
+  return entries.flatMap(({ entry }) => (!isPrompt(entry) && entry.type === 'tool' ? [entry] : []));
 }

@@ -1,8 +1,9 @@
 import type { ChecklistItem, ToolCall, ToolKind, ToolPart } from '../../model/session.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';
 import { toolKindOf } from '../tool-kinds.ts';
-import { replacementDiff } from './diffs.ts';
+import { type Diff, replacementDiff } from './diffs.ts';
 import { fieldParts, textParts } from './parts.ts';
+import { questionParts } from './questions.ts';
 import { arrayOf, firstString, objectsOf, stringOf } from './values.ts';
 
 /** The parts that show some of a call's arguments, and the arguments that are left. */
@@ -46,14 +47,23 @@ const views: Partial<Record<ToolKind, View>> = {
     rest,
   ],
 
+  approval: ({ plan, ...rest }) => (typeof plan === 'string' ? [textParts('markdown', plan), rest] : undefined),
+
+  question(input) {
+    const parts = questionParts(input);
+    return parts.length > 0 ? [parts, {}] : undefined;
+  },
+
   task: ({ prompt, ...rest }) => (typeof prompt === 'string' ? [textParts('markdown', prompt), rest] : undefined),
 };
 
-const subjectKeys = 'command pattern url query path subject skill title summary question'.split(' ');
+const subjectKeys = 'command pattern url query path subject skill title summary task_name'.split(' ');
 
 function subjectOf(input: JsonObject, parts: ToolPart[]): string {
   const [first] = parts;
-  const named = firstString(...subjectKeys.map((key) => input[key]), objectsOf(input.questions)[0]?.question);
+  if (first?.type === 'question') return first.text;
+
+  const named = firstString(...subjectKeys.map((key) => input[key]));
   if (named) return named;
   if (stringOf(input.taskId)) return `#${stringOf(input.taskId)} ${stringOf(input.status).replace('_', ' ')}`;
   if (stringOf(input.description)) return stringOf(input.description);
@@ -64,7 +74,21 @@ function subjectOf(input: JsonObject, parts: ToolPart[]): string {
     return first.items.find(({ status }) => status === 'active')?.text ?? `${done} of ${first.items.length} done`;
   }
 
-  return firstString(...Object.values(input));
+  return firstWords(input, 0);
+}
+
+/** The first string among the arguments, or else within them. */
+function firstWords(value: unknown, depth: number): string {
+  const values = typeof value === 'object' && value !== null && depth < 3 ? Object.values(value) : [];
+  const own = values.find((item) => stringOf(item));
+  return (
+    stringOf(own) ||
+    (values
+      .values()
+      .map((item) => firstWords(item, depth + 1))
+      .find(Boolean) ??
+      '')
+  );
 }
 
 export function firstLine(text: string): string {
@@ -91,4 +115,11 @@ export function toolCall(name: string, input: JsonObject, kind = toolKindOf(name
     input: [...parts, ...fieldParts(rest)],
     output: [],
   };
+}
+
+/** A call that changes one or more files, named for the first. */
+export function patchCall(name: string, diffs: Diff[]): ToolCall {
+  const path = diffs[0]?.path ?? '';
+  const subject = firstLine(path) + (diffs.length > 1 ? ` and ${diffs.length - 1} more` : '');
+  return { ...toolCall(name, {}, 'edit'), subject, ...(path && { path }), input: diffs };
 }

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../json-lines.ts';
 import { readTime } from '../times.ts';
 
-// Neither agent's log is a contract, so any field may be missing or of another type. These give an empty value then.
+// No agent's log is a contract, so any field may be missing or of another type. These give an empty value then.
 
 export function stringOf(value: unknown): string {
   return typeof value === 'string' ? value : '';
@@ -53,4 +53,10 @@ export function fileNameOf(path: string): string {
 
 export function uuidIn(name: string): string | undefined {
   return /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.exec(name)?.[0];
+}
+
+/** Counts records that a reader does not know, by type. Types are printed, so only a plain name is taken from a file. */
+export function countUnknownRecords(types: unknown[]): Record<string, number> {
+  const names = types.map((type) => (/^[\w.-]{1,40}$/.test(stringOf(type)) ? stringOf(type) : '(no type)'));
+  return Object.fromEntries([...Map.groupBy(names, (name) => name)].map(([name, { length }]) => [name, length]));
 }

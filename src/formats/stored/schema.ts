@@ -106,6 +106,9 @@ function blocksAt(depth: number): z.ZodMiniType<Block[]> {
   return z.array(z.discriminatedUnion('type', [...flatBlocks, tool, subagent]));
 }
 
+const tokens = { input: count, output: count, cacheRead: count, cacheWrite: count };
+const usageRows = z.array(z.strictObject({ model: label, day: label, subagent: optional(z.boolean()), ...tokens }));
+
 const turn = z.strictObject({
   number: count,
   at: optional(time),
@@ -114,6 +117,7 @@ const turn = z.strictObject({
   ),
   notice: optional(notice),
   hidden: optional(z.boolean()),
+  usage: optional(usageRows),
   blocks: blocksAt(0),
 });
 
@@ -121,8 +125,6 @@ const numbersRise = z.refine<{ number: number }[]>(
   (turns) => turns.every(({ number }, index) => number > (turns[index - 1]?.number ?? -1)),
   'should have numbers that rise',
 );
-
-const tokens = { input: count, output: count, cacheRead: count, cacheWrite: count };
 
 export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   id: z.string().check(z.minLength(1, 'should not be empty')),
@@ -144,9 +146,7 @@ export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   stdin: optional(text),
   tags,
   usage: optional(z.strictObject(tokens)),
-  usageByModel: optional(
-    z.array(z.strictObject({ model: label, day: label, subagent: optional(z.boolean()), ...tokens })),
-  ),
+  usageByModel: optional(usageRows),
   continues: optional(z.array(z.string())),
   continuedBy: optional(z.array(z.string())),
   note: optional(z.string()),

@@ -1,0 +1,47 @@
+import type { Image, Outcome, ToolCall, ToolPart } from '../../model/session.ts';
+import { numberedParts } from './numbered.ts';
+import { textParts } from './parts.ts';
+
+/** What a tool gave back, once a reader has taken off the agent's own wrapping. */
+export interface ToolResult {
+  text: string;
+  images?: Image[];
+  /** Where the log does not say, the exit code decides. */
+  status?: Outcome['status'] | undefined;
+  exitCode?: number | undefined;
+}
+
+const stops: [RegExp, Outcome['status']][] = [
+  [/^The user doesn't want to (?:proceed|take)|^[\w ]{0,30}rejected by (?:the )?user/, 'refused'],
+  [/^(?:The )?[Uu]ser (?:rejected|denied|declined)\b|^Permission for this tool use was denied/, 'refused'],
+  [/^\[Request interrupted by user|^aborted(?: by user|\s*$)/, 'cancelled'],
+];
+
+/** `refused` or `cancelled`, where a result's text says that the person declined the call or stopped it. */
+export function stoppedStatus(text: string): Outcome['status'] | undefined {
+  return stops.find(([pattern]) => pattern.test(text))?.[1];
+}
+
+/** What the person said in refusing a plan. The rest of the result instructs the agent. */
+function feedbackOf(text: string): string {
+  if (!stoppedStatus(text)) return text;
+  return /(?:reason for the rejection|the user said|feedback):\s*([^]*)/.exec(text)?.[1] ?? '';
+}
+
+/** A result's text in the form that suits the call, which has its outcome already. */
+export function outputParts({ kind, name, path, outcome }: ToolCall, text: string): ToolPart[] {
+  if (kind === 'approval' && outcome?.status === 'refused') return textParts('markdown', feedbackOf(text));
+  if (outcome && outcome.status !== 'ok') return textParts('plain', text);
+
+  if (kind === 'approval') return [];
+  if (kind === 'read') return numberedParts(text.trimEnd(), path);
+  return textParts(kind === 'task' || name === 'WebFetch' ? 'markdown' : 'plain', text);
+}
+
+/** Gives a call its outcome and its output. */
+export function completeCall(call: ToolCall, { text, images = [], status, exitCode }: ToolResult): void {
+  const known = status ?? (exitCode === undefined ? undefined : exitCode === 0 ? 'ok' : 'failed');
+
+  if (known) call.outcome = { status: known, ...(call.kind === 'shell' && exitCode !== undefined && { exitCode }) };
+  call.output = [...call.output, ...outputParts(call, text), ...images];
+}
