@@ -1,9 +1,12 @@
-import type { ToolCall } from '../../../model/session.ts';
+import type { ToolCall, ToolPart } from '../../../model/session.ts';
 import { diffsOfPatch } from '../../codex/patches.ts';
+import { scriptCall } from '../../codex/code-mode.ts';
 import type { JsonObject } from '../../json-lines.ts';
 import { firstLine, toolCall } from '../../native/tool-call.ts';
 import { stringOf } from '../../native/values.ts';
+import { fillFromResult } from '../../provenance.ts';
 import type { Draft } from './draft.ts';
+import { readPrintedQuestions } from './questions.ts';
 
 /** Each provider's names for the arguments that have a view of their own. */
 const usualNames = new Map(
@@ -13,8 +16,9 @@ const usualNames = new Map(
     description: 'explanation',
     query: 'searchTerm search_term',
     pattern: 'globPattern glob_pattern',
-    old_string: 'oldString',
-    new_string: 'newString',
+    old_string: 'oldString old_str',
+    new_string: 'newString new_str',
+    content: 'file_text',
   }).flatMap(([usual, names]) => names.split(' ').map((name) => [name, usual] as const)),
 );
 
@@ -31,15 +35,17 @@ function todosOf(printed: string): JsonObject[] | undefined {
   return todos?.every(({ status }) => status) ? todos : undefined;
 }
 
-function inputOf(args: Draft['args']): JsonObject {
+export function inputOf(args: Draft['args']): JsonObject {
   const input = new Map<string, unknown>();
 
   for (const [name, value] of args) {
     const usual = usualNames.get(name);
     const todos = name === 'todoList' && todosOf(stringOf(value));
+    const questions = name === 'questions' && readPrintedQuestions(stringOf(value));
 
     // The view of a plan shows one list or one text, so to-dos of another form, or beside a plan, become a field.
     if (name === 'todos' && (!Array.isArray(value) || args.has('plan'))) input.set('to-dos', value);
+    else if (questions) input.set(name, questions);
     else if (todos) input.set('todos', todos);
     else input.set(usual && !args.has(usual) && !input.has(usual) ? usual : name, value);
   }
@@ -47,36 +53,60 @@ function inputOf(args: Draft['args']): JsonObject {
   return Object.fromEntries(input);
 }
 
-/** A question to the person comes with no arguments, as a bold line. */
-function questionOf({ input: [first] }: ToolCall): string {
-  return (first?.type === 'markdown' && /^\*\*(.*)\*\*(?:\n|$)/.exec(first.text)?.[1]) || '';
+function withPath(parts: ToolPart[], path: string | undefined): ToolPart[] {
+  return parts.map((part) => (path && (part.type === 'code' || part.type === 'diff') ? { path, ...part } : part));
 }
 
-/** Joins what the named arguments say to what the rest of the body did. */
-export function finishCall({ call, args, caption }: Draft): ToolCall {
+/** The call as the agent made it: what the named arguments say, joined to what the rest of the body did. */
+function requestOf({ call, args, caption }: Draft): ToolCall {
+  const script = call.name === 'exec' ? stringOf(args.get('script')) : '';
   const patch = stringOf(args.get('input'));
   const isPatch = /^\*\*\* Begin Patch\n\*\*\* \w+ File: /.test(patch) && patch.trimEnd().endsWith('*** End Patch');
   const diffs = isPatch ? diffsOfPatch(patch) : [];
   if (diffs.length > 0) args.delete('input');
 
-  const named = toolCall(call.name, inputOf(args), call.kind);
-  const input = [...named.input, ...diffs, ...call.input];
-  const path = call.path ?? named.path ?? diffs[0]?.path;
+  const named = script ? scriptCall(script) : toolCall(call.name, inputOf(args), call.kind);
+  const files = new Set([...diffs, ...call.input].flatMap((part) => (part.type === 'diff' && part.path) || []));
+  const path = [...files][0] ?? call.path ?? named.path;
+  const input = withPath([...named.input, ...diffs, ...call.input], script ? undefined : path);
   const description = [caption, named.description].filter(Boolean).join('\n');
-  const subject = firstLine(path ?? (named.subject || description || questionOf(call)));
-
-  for (const part of [...input, ...call.output]) {
-    if (path && (part.type === 'code' || part.type === 'diff')) part.path ??= path;
-  }
+  const subject =
+    firstLine(path ?? (named.subject || description)) + (files.size > 1 ? ` and ${files.size - 1} more` : '');
 
   // Two paths that differ are both worth knowing.
   if (named.path && named.path !== path) input.push({ type: 'fields', fields: [{ name: 'path', value: named.path }] });
 
+  const isDeletion = /^delete(?:_file)?$/i.test(call.name) && (call.outcome?.status ?? 'ok') === 'ok';
+  if (path && isDeletion) input.push({ type: 'diff', path, change: 'deleted', text: '' });
+
   return {
     ...call,
+    kind: named.kind,
     subject,
     ...(description !== subject && description && { description }),
     ...(path && { path }),
     input,
   };
+}
+
+export function finishCall(draft: Draft): ToolCall {
+  const call = requestOf(draft);
+  const { fromResult } = draft;
+  const path = call.path ?? fromResult.path;
+  const [first] = fromResult.input;
+  const heading = first?.type === 'markdown' ? first.text.replace(/^#+ /, '') : '';
+  const isNamed = call.subject && (call.path || !fromResult.path);
+  const subject = isNamed ? call.subject : firstLine(path ?? fromResult.subject ?? heading);
+
+  if (subject !== call.subject || path !== call.path) {
+    if (call.subject) call.description ??= call.subject;
+    fillFromResult(call, { subject, ...(path && { path }) });
+  }
+  if (first) fillFromResult(call, { input: [...call.input, ...withPath(fromResult.input, path)] });
+
+  call.output = withPath(
+    call.output,
+    call.kind === 'read' || call.kind === 'edit' || call.kind === 'write' ? path : undefined,
+  );
+  return call;
 }

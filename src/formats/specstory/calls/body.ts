@@ -1,9 +1,11 @@
 import type { ToolPart } from '../../../model/session.ts';
 import { isObject, parseJson } from '../../json-lines.ts';
 import { trimBlankLines } from '../../user-text.ts';
-import { addArgument, addPart, decodeEntities, type Draft } from './draft.ts';
+import { diffPart, isRequestedDiff } from './diffs.ts';
+import { addArgument, addPart, argumentName, decodeEntities, type Draft } from './draft.ts';
 import { readerOfLine } from './lines.ts';
-import { readJsonResult, readResult } from './results.ts';
+import { joinedAnswerParts, readListedQuestions } from './questions.ts';
+import { readFileResult, readJsonResult, readResult } from './results.ts';
 import { sectionsOf, type Section, type Side } from './sections.ts';
 
 type Fence = Extract<Section, { type: 'fence' }>;
@@ -17,24 +19,13 @@ function flushLoose(draft: Draft, side: Side): void {
   const isMarkdown = /^(?:Directory: )?\*\*|(?:^|\n)\|.*\|\n\|-/.test(text);
 
   if (isFirst && !text.includes('\n')) draft.caption = text.trim().replace(/^\*(Called tool)\*/, '$1');
-  else addPart(draft, side, { type: isMarkdown ? 'markdown' : 'plain', text });
+  else addPart(draft.call[side], { type: isMarkdown ? 'markdown' : 'plain', text });
 }
 
 /** An argument that is named but given no fence. */
 function flushArgument(draft: Draft): void {
   if (draft.openArgument) draft.loose.unshift(`${draft.openArgument}:`);
   draft.openArgument = undefined;
-}
-
-function diffPart({ call, diffPath }: Draft, text: string): ToolPart {
-  if (diffPath) return { type: 'diff', text, path: diffPath };
-
-  // Gemini labels the new text a diff.
-  if (call.name === 'replace' && !text.startsWith('@@')) return { type: 'code', text };
-
-  // Cursor puts a space after each line's mark.
-  const isSpaced = /^(?:edit_file|search_replace|write$)/.test(call.name) && !/^[-+ ][^ \n]/m.test(text);
-  return { type: 'diff', text: isSpaced ? text.replace(/(?<=^|\n)([-+ ]) /g, '$1') : text };
 }
 
 function addArguments(draft: Draft, json: string): boolean {
@@ -44,9 +35,10 @@ function addArguments(draft: Draft, json: string): boolean {
 }
 
 function inputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
-  const { kind } = draft.call;
+  const { kind, name: tool } = draft.call;
   const isFile = kind === 'write' && !draft.listsArguments;
-  const name = draft.openArgument ?? (kind === 'shell' && /^(bash|sh|shell)$/.test(language) ? 'command' : undefined);
+  const isCommand = kind === 'shell' && /^(bash|sh|shell)$/.test(language);
+  const name = draft.openArgument ?? (isCommand ? 'command' : tool === 'exec' ? 'script' : undefined);
   draft.openArgument = undefined;
 
   if (name) addArgument(draft, name, text);
@@ -56,49 +48,85 @@ function inputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
 }
 
 function outputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
-  if (language === '' || language === 'text') return readResult(draft.call, text);
-  if (language === 'diff') return [diffPart(draft, text)];
+  if (language === '' || language === 'text') return readResult(draft, text);
+  if (draft.call.kind === 'read') return readFileResult(text, language);
 
-  const json = language === 'json' && draft.call.kind !== 'read' ? parseJson(text) : undefined;
-  return isObject(json) ? readJsonResult(draft, json) : [{ type: 'code', text, language }];
+  const json = language === 'json' ? parseJson(text) : undefined;
+  if (isObject(json)) return readJsonResult(draft, json);
+  return [
+    language === 'diff' && draft.call.input.length === 0 ? diffPart(draft, text) : { type: 'code', text, language },
+  ];
+}
+
+/** The editor escapes diffs and output in full, and only backticks in JSON. */
+function decoded({ language, text }: Fence): string {
+  if (language === 'json') return text.replaceAll('&#96;', '`');
+  return /^(diff|text|)$/.test(language) ? decodeEntities(text) : text;
 }
 
 function readFence(draft: Draft, fence: Fence, isEncoded: boolean): void {
-  const unescaped = fence.text.replaceAll('\\```', '```');
-  const text = isEncoded && /^(diff|text|)$/.test(fence.language) ? decodeEntities(unescaped) : unescaped;
-  const partsOf = fence.side === 'input' ? inputParts : outputParts;
+  const { call, fromResult } = draft;
+  const text = (isEncoded ? decoded(fence) : fence.text).replaceAll('\\```', '```');
+  const isInput = fence.side === 'input';
 
-  for (const part of partsOf(draft, { ...fence, text })) addPart(draft, fence.side, part);
+  const isMadeByTool = isInput && fence.language === 'diff' && !draft.openArgument && !isRequestedDiff(draft, text);
+  const parts = isMadeByTool ? fromResult.input : call[fence.side];
+  for (const part of (isInput ? inputParts : outputParts)(draft, { ...fence, text })) addPart(parts, part);
+}
+
+/** Text that stands between the input and the output is input only as a call's one line of description, or its prompt. */
+function sideOfLoose({ call, loose }: Draft, before: Side, after: Side): Side {
+  if (before === after) return before;
+  if (before === 'output') return 'output';
+  return call.kind === 'task' || !loose.join('\n').trim().includes('\n') ? 'input' : 'output';
+}
+
+/** Takes what comes before the sections, and returns the rest: a line of JSON, or questions and their answer. */
+function readOpening(draft: Draft, body: string, hasSummary: boolean): string {
+  const json = hasSummary ? undefined : /^\s*\{.*/.exec(body)?.[0];
+  if (json && addArguments(draft, json)) return body.slice(json.length);
+
+  const listed = draft.call.kind === 'question' ? readListedQuestions(body) : undefined;
+  if (!listed) return body;
+
+  const { questions, rest } = listed;
+  const answer = /^\*{0,2}Answers?:\*{0,2}([^]*)/.exec(rest)?.[1];
+  addArgument(draft, 'questions', questions);
+  if (!answer?.trim()) return rest;
+
+  draft.call.output = joinedAnswerParts({ questions }, answer);
+  return '';
 }
 
 /** Each provider has its own form of body, and all are made of the same few sections. */
-export function readBody(draft: Draft, body: string, isEncoded: boolean): void {
+export function readBody(draft: Draft, body: string, form: { isEncoded: boolean; hasMainArgument: boolean }): void {
   const { call } = draft;
+  const hasBareResults = form.hasMainArgument && (call.kind === 'search' || call.kind === 'read');
   let side: Side = 'input';
 
-  // A body with no fences opens with a line of JSON.
-  const opening = /^\s*\{.*/.exec(body)?.[0];
-  const rest = opening && addArguments(draft, opening) ? body.slice(opening.length) : body;
-
-  for (const section of sectionsOf(rest, call.kind)) {
+  for (const section of sectionsOf(readOpening(draft, body, form.hasMainArgument), call.kind, hasBareResults)) {
     const read = section.type === 'line' ? readerOfLine(draft, section.text, section.side) : undefined;
 
     if (section.type === 'line' && !read) {
       draft.loose.push(section.text);
+      if (section.side === 'output') side = 'output';
       continue;
     }
 
     if (section.type !== 'fence' || section.side === 'output') flushArgument(draft);
-    flushLoose(draft, side);
+    flushLoose(draft, sideOfLoose(draft, side, section.side));
     side = section.side;
 
-    if (section.type === 'fence') readFence(draft, section, isEncoded);
+    if (section.type === 'fence') readFence(draft, section, form.isEncoded);
     else if (section.type === 'line') read?.();
-    else if (section.side === 'input') draft.listsArguments = true;
+    else if (section.type === 'field') {
+      if (side === 'input' && !/^Edit \d+$/.test(section.name)) draft.openArgument = argumentName(section.name);
+    } else if (side === 'input') draft.listsArguments = true;
     else if (section.name === 'Error') call.outcome = { status: 'failed' };
   }
 
   // A call that has not returned has only its description. Other text at the end is taken for a result.
   flushArgument(draft);
-  flushLoose(draft, call.kind === 'task' ? side : 'output');
+  const isDescription = call.kind === 'task' && draft.args.size === 0;
+  flushLoose(draft, isDescription ? side : 'output');
 }

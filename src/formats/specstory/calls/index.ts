@@ -4,20 +4,33 @@ import { toolKindOf } from '../../tool-kinds.ts';
 import { finishCall } from './arguments.ts';
 import { readBody } from './body.ts';
 import { addArgument, decodeEntities, type Draft } from './draft.ts';
-import { addMainArgument } from './lines.ts';
+import { mainArgumentName, unspan } from './lines.ts';
 import type { Preamble } from '../file/preamble.ts';
 
-/** `summary` is what the folded call said, after the tool's name. */
-function readCall(name: string, summary: string, body: string, isEncoded = false): ToolCall {
+/** The summary's code span is the main argument, unless the body gives that too: then it repeats or describes it. */
+function addSummaryArgument(draft: Draft, span: string): void {
+  const [pattern = '', folder] = draft.call.kind === 'search' ? span.split(/(?<=`) in (?=`)/) : [span];
+  const value = unspan(pattern);
+  const name = mainArgumentName(draft, value);
+
+  if (folder && !draft.args.has('path')) addArgument(draft, 'path', unspan(folder));
+  if (draft.args.values().some((given) => given === value) || stringOf(draft.args.get(name)).includes(value)) return;
+
+  if (draft.args.has(name) && draft.caption === undefined) draft.caption = value;
+  else addArgument(draft, name, value);
+}
+
+/** `summary` is what the folded call said, after the tool's name. `split` tags hold escaped text. */
+function readCall(name: string, summary: string, body: string, form: 'cli' | 'editor' | 'split' = 'editor'): ToolCall {
   const call: ToolCall = { type: 'tool', name, kind: toolKindOf(name), subject: '', input: [], output: [] };
-  const draft: Draft = { call, args: new Map(), loose: [] };
+  const draft: Draft = { call, args: new Map(), isFromEditor: form !== 'cli', fromResult: { input: [] }, loose: [] };
   const [, span, path, command] = /^(?:(`.*`)|(?:Read|Edit) file: (.*)|Run command: (.*))$/s.exec(summary) ?? [];
 
-  if (span) addMainArgument(draft, span);
-  else if (path && path !== 'undefined') call.path = path;
-  else if (!path && !command && summary) draft.caption = summary.replace(/\*\*(\d+)\*\*/g, '$1');
+  if (path && path !== 'undefined') call.path = path;
+  else if (!span && !path && !command && summary) draft.caption = summary.replace(/^— |\*\*(\d+)\*\*/g, '$1');
 
-  readBody(draft, body, isEncoded);
+  readBody(draft, body, { isEncoded: form === 'split', hasMainArgument: span !== undefined });
+  if (span) addSummaryArgument(draft, span);
   if (command && !stringOf(draft.args.get('command')).includes(command)) addArgument(draft, 'command', command);
   return finishCall(draft);
 }
@@ -43,7 +56,12 @@ export function readTaggedCall(name: string, text: string, trailer: string): Too
   const isSummaryEncoded = !isSplit && summary.includes('** • ');
   const rest = summary.replace(toolLine, '').trim();
 
-  return readCall(name, isSummaryEncoded ? decodeEntities(rest) : rest, body + trailer, isSplit);
+  return readCall(
+    name,
+    isSummaryEncoded ? decodeEntities(rest) : rest,
+    body + trailer,
+    isSplit ? 'split' : isSummaryEncoded ? 'editor' : 'cli',
+  );
 }
 
 /** The early extension named no tools, so these names are ours. */
@@ -85,7 +103,7 @@ export function readUntaggedCall(text: string, writer: Preamble['writer']): Tool
   if (!line || !name) return writer === 'extension' ? readUnnamedCall(text) : undefined;
 
   const rest = text.slice(line.length);
-  if (writer === 'cli') return readCall(name, '', rest);
+  if (writer === 'cli') return readCall(name, '', rest, 'cli');
 
   const { summary, body } = /^Read file: .*$/.test(rest.trim())
     ? { summary: rest.trim(), body: '' }
@@ -108,5 +126,7 @@ export function readImportedCall(text: string): ToolCall | undefined {
   const hasResult = text.endsWith('```')
     ? /(?:^|\n)```text\n/.test(text)
     : /\n\nOptions:\n[^]*\n\*\*Answer:/.test(text.slice(0, 20_000));
-  return hasResult ? readCall(namesByBody.find(([pattern]) => pattern.test(text))?.[1] ?? 'tool', '', text) : undefined;
+  return hasResult
+    ? readCall(namesByBody.find(([pattern]) => pattern.test(text))?.[1] ?? 'tool', '', text, 'cli')
+    : undefined;
 }

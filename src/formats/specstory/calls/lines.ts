@@ -1,10 +1,11 @@
 import type { Outcome, ToolKind } from '../../../model/session.ts';
 import { arrayOf } from '../../native/values.ts';
-import { addArgument, addPart, type Draft } from './draft.ts';
+import { addArgument, addPart, argumentName, type Draft } from './draft.ts';
+import { noteExit } from './results.ts';
 import type { Side } from './sections.ts';
 
 /** The content of a code span. SpecStory does not always lengthen the backticks around one that holds backticks. */
-function unspan(span: string): string {
+export function unspan(span: string): string {
   return span.startsWith('`` ') && span.endsWith(' ``') ? span.slice(3, -3) : span.slice(1, -1);
 }
 
@@ -16,10 +17,13 @@ const spanNames: Partial<Record<ToolKind, string>> = {
   search: 'pattern',
 };
 
+export function mainArgumentName({ call }: Draft, value: string): string {
+  return spanNames[call.kind] ?? (/^https?:/.test(value) ? 'url' : 'query');
+}
+
 /** A lone code span holds a call's main argument. */
-export function addMainArgument(draft: Draft, span: string): void {
-  const value = unspan(span);
-  addArgument(draft, spanNames[draft.call.kind] ?? (/^https?:/.test(value) ? 'url' : 'query'), value);
+function addMainArgument(draft: Draft, span: string): void {
+  addArgument(draft, mainArgumentName(draft, unspan(span)), unspan(span));
 }
 
 const boxes: Record<string, string> = { ' ': 'pending', x: 'completed', X: 'completed', '~': 'cancelled' };
@@ -27,7 +31,7 @@ const statuses = new Map<string, Outcome['status']>([
   ['completed', 'ok'],
   ['error', 'failed'],
   ['cancelled', 'cancelled'],
-  ['rejected', 'cancelled'],
+  ['rejected', 'refused'],
 ]);
 
 interface LineForm {
@@ -60,20 +64,30 @@ const lineForms: LineForm[] = [
   {
     pattern: /^\*\*(Add|Update|Modify|Delete): `(.*)`\*\*$/,
     read(draft, action, path) {
-      draft.diffPath = path;
+      draft.patchedFile = { type: 'diff', path, ...(action === 'Add' && { change: 'created' }) };
       draft.call.path ??= path;
-      if (action === 'Delete') addPart(draft, 'input', { type: 'diff', path, text: '@@ deleted' });
+      if (action === 'Delete') draft.call.input.push({ type: 'diff', path, change: 'deleted', text: '' });
     },
   },
   {
     pattern: /^(Status|User decision): \*\*(\w+)\*\*$/,
     isInOutputToo: true,
     read(draft, name, value) {
-      const status = statuses.get(value);
-      if (status) draft.call.outcome ??= { status };
-      addPart(draft, 'output', { type: 'fields', fields: [{ name, value }] });
+      const { call } = draft;
+
+      // A plan that was shown is complete, whether or not it was approved.
+      const status = call.kind === 'approval' && value === 'completed' ? undefined : statuses.get(value);
+      if (status) call.outcome ??= { status };
+      if (call.kind !== 'question') addPart(call.output, { type: 'fields', fields: [{ name, value }] });
     },
   },
+  {
+    pattern: /^Exit code: (-?\d{1,9})$/,
+    when: ({ call, loose }) => call.kind === 'shell' && loose.length < 4 && !loose.join('').trim(),
+    isInOutputToo: true,
+    read: ({ call }, code) => noteExit(call, code),
+  },
+  { pattern: /^Read file .*, lines \d+-\d+$/, when: ofKind('read'), isInOutputToo: true },
   { pattern: /^- ([\w.-]+):$/, when: inList, read: (draft, name) => (draft.openArgument = name) },
   {
     pattern: /^- ([\w.-]+): (`.*`)$/s,
@@ -82,8 +96,8 @@ const lineForms: LineForm[] = [
   },
   { pattern: /^\* ([\w.-]+): (.*)$/s, when: inList, read: addArgument },
   {
-    pattern: /^(Path|Directory|Pattern|Query|URL|Command): (`.*`)$/s,
-    read: (draft, name, span) => addArgument(draft, name.toLowerCase(), unspan(span)),
+    pattern: /^((?:[A-Z][\w ()]{0,30})|-\w): (`.*`)$/s,
+    read: (draft, name, span) => addArgument(draft, argumentName(name), unspan(span)),
   },
   {
     pattern: /^(?:path `([^`]*)` ?)?(?:pattern `(.*)`)?$/s,

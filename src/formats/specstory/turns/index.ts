@@ -1,4 +1,5 @@
-import type { Block, Prompt, Session, Turn } from '../../../model/session.ts';
+import type { Block, Prompt, Session, ToolPart, Turn } from '../../../model/session.ts';
+import { firstLine } from '../../native/tool-call.ts';
 import { addToTurns } from '../../turns.ts';
 import { splitUserText } from '../../user-text.ts';
 import { textOf, type Message } from '../file/messages.ts';
@@ -35,6 +36,21 @@ function withExpansionsAsNotices(turns: Turn[]): Turn[] {
     const text = [turn.prompt?.text, turn.notice?.text].filter(Boolean).join('\n\n');
     return { ...turn, prompt: null, notice: { type: 'notice', kind: 'context', text } };
   });
+}
+
+/** Claude Code writes its plan to a file and then asks for approval, in a call whose input SpecStory leaves out. */
+function addPlans(turns: Turn[]): void {
+  let plan: ToolPart | undefined;
+
+  for (const call of turns.flatMap(({ blocks }) => blocks.filter((block) => block.type === 'tool'))) {
+    // An edit's diff is not recorded, so after one the plan is unknown.
+    if (call.kind !== 'read' && /[/\\]\.claude[/\\]plans[/\\]/.test(call.path ?? '')) plan = call.input[0];
+    if (call.kind !== 'approval' || call.input.length > 0 || plan?.type !== 'code') continue;
+
+    call.input = [{ type: 'markdown', text: plan.text }];
+    call.subject = firstLine(plan.text.replace(/^#+ /, ''));
+    plan = undefined;
+  }
 }
 
 const importNote = /^Resumed from an? .{1,80} session via SpecStory\.$/;
@@ -85,6 +101,7 @@ export function turnsOf(quotations: Quotation[]): Pick<Session, 'turns' | 'moved
     for (const entry of entries) add(entry, host);
   }
 
+  addPlans(turns);
   noteRepeats(turns, moves);
   const moved = applyMoves(turns, moves);
   return { ...moved, turns: withExpansionsAsNotices(moved.turns) };
