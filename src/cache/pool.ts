@@ -26,19 +26,26 @@ export interface Pool {
   close(): Promise<void>;
 }
 
+export interface PoolSettings {
+  mostThreads?: number;
+  /** Large work goes to a thread even if it cannot be shared, because this thread has other work meanwhile. */
+  inBackground?: boolean;
+}
+
 const batchWeight = 1_000_000;
 
 // Each thread loads and warms up its own copy of the code, which only this much work repays.
 const weightPerThread = 12_000_000;
 
 /** Spreads work over the cores, or does it on this thread where there is too little to share. */
-export function createPool(entry: string): Pool {
+export function createPool(entry: string, { mostThreads = Infinity, inBackground }: PoolSettings = {}): Pool {
   let threads: Tinypool | undefined;
 
   async function run<Item, Context, Result>(job: Job<Item, Context, Result>): Promise<Result[]> {
     const { batches, weight } = batched(job.items, job.weigh);
-    const threadCount = Math.min(availableParallelism(), batches.length, Math.floor(weight / weightPerThread));
-    if (threadCount > 1) threads ??= await startThreads(entry, threadCount);
+    const repaid = Math.floor(weight / weightPerThread);
+    const threadCount = Math.min(availableParallelism(), mostThreads, batches.length, repaid);
+    if (threadCount > (inBackground ? 0 : 1)) threads ??= await startThreads(entry, threadCount);
 
     let done = 0;
     const runBatch = async (items: Item[]): Promise<Result[]> => {
