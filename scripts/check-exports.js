@@ -7,21 +7,21 @@ import { excerptOf } from '../src/export/excerpt.ts';
 import { wikiMaxOutput } from '../src/export/selection.ts';
 import { targets } from '../src/export/targets.ts';
 import { readMarkdown } from '../tests/export/markdown-reader.ts';
-import { letters, link, outlineFor, textOfOutline, textOfPieces } from '../tests/export/sessions.ts';
+import { letters, link, documentFor, textOfDocument, textOfNodes } from '../tests/export/sessions.ts';
 import { startDestination } from '../tests/push/destination.ts';
 import { checkChildren, textOfBlocks } from '../tests/push/stand-ins/notion-rules.ts';
 import { readStorage } from '../tests/push/stand-ins/storage-rules.ts';
 import { removeTemporaryFolders, temporaryFolder } from '../tests/support/files.ts';
 
-function longTables(pieces) {
-  return pieces.flatMap(({ rows = [], items = [], children = [] }) =>
-    rows.length > 100 ? [rows] : longTables([...items, ...children]),
+function longTables(nodes) {
+  return nodes.flatMap(({ type, children = [] }) =>
+    type === 'table' && children.length > 100 ? [children] : longTables(children),
   );
 }
 
 /** Notion writes out the numbers of a list that does not start at 1, and repeats the header of a table that goes on. */
 function notionLetters({ turns }) {
-  const headers = longTables(turns.flat()).map(([header]) => letters(textOfPieces([{ rows: [header] }])));
+  const headers = longTables(turns.flat()).map(([header]) => letters(textOfNodes([header])));
   return (text) =>
     headers.reduce((rest, header) => rest.replaceAll(header, ''), letters(text.replace(/^(↳ )*(\d+\. )+/gm, '')));
 }
@@ -41,22 +41,23 @@ function checkText(read, sent, comparable = letters) {
 
 /** What to ask of each format's file. */
 const fileChecks = {
-  md: (text, outline) => checkText(readMarkdown(text).text, outline.title + textOfOutline(outline), markdownLetters),
+  md: (text, document) =>
+    checkText(readMarkdown(text).text, document.title + textOfDocument(document), markdownLetters),
   html: (text) => assert.match(text, /^<!doctype html>/i),
   json: (text, _, session) => assert.equal(JSON.parse(text).turns.length, session.turns.length),
-  confluence: (text, outline) => checkText(readStorage(text).text, outline.title + textOfOutline(outline)),
+  confluence: (text, document) => checkText(readStorage(text).text, document.title + textOfDocument(document)),
 
-  notion(text, outline) {
+  notion(text, document) {
     const batches = JSON.parse(text).requests.map(({ children }) => children);
     for (const batch of batches) checkChildren(batch);
-    checkText(textOfBlocks(batches.flat()), textOfOutline(outline), notionLetters(outline));
+    checkText(textOfBlocks(batches.flat()), textOfDocument(document), notionLetters(document));
   },
 };
 
 async function checkExport(format, session) {
   const selection = { maxOutput: targets[format].maxOutput };
-  const text = await targets[format].write(excerptOf(session, link, selection), 'dataCenter');
-  fileChecks[format](text, outlineFor(session, selection), session);
+  const text = await targets[format].write(excerptOf(session, link, selection), { edition: 'dataCenter' });
+  fileChecks[format](text, documentFor(session, selection), session);
 }
 
 async function checkPush(kind, session) {
@@ -67,13 +68,13 @@ async function checkPush(kind, session) {
     assert.deepEqual(wiki.faults(), []);
 
     // Each part ends with the closing, and the first also counts the others.
-    const { head, turns, closing } = outlineFor(session, { maxOutput: wikiMaxOutput });
-    const ending = textOfPieces(closing).trim();
+    const { head, turns, closing } = documentFor(session, { maxOutput: wikiMaxOutput });
+    const ending = textOfNodes(closing).trim();
     const bodies = wiki.pages().map(({ text }) => text.slice(0, text.lastIndexOf(ending)));
     const read = bodies.map((body) => body.replace(/This session goes on in \d+ child pages?\.\s*$/, ''));
     checkText(
       read.join('\n'),
-      textOfPieces([...head, ...turns.flat()]),
+      textOfNodes([...head, ...turns.flat()]),
       kind === 'notionPage' ? notionLetters({ turns }) : letters,
     );
 

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { details, type Selection, type TurnRange } from '../export/selection.ts';
+import { details, type Selection } from '../export/selection.ts';
 import { UsageError, UserError } from '../model/errors.ts';
+import { parseTurnRanges, type TurnRange } from '../model/turn-ranges.ts';
 import { type FilterFlags, hasFilters, withFilterFlags } from './filter-flags.ts';
 import { selectSessions } from './select.ts';
 import { openSite, type Site, type SiteFlags, withSiteFlags } from './site.ts';
@@ -39,13 +40,9 @@ export async function openChosen(prefixes: string[], flags: ExportFlags): Promis
 }
 
 function parseTurns(text: string): TurnRange[] {
-  return text.split(',').map((range) => {
-    const [, first, dash, last] = /^\s*(\d+)(-)?(\d+)?\s*$/.exec(range) ?? [];
-    const [from, to] = [Number(first), dash ? Number(last ?? Infinity) : Number(first)];
-
-    if (!(from >= 1 && from <= to)) throw new InvalidArgumentError('Write turns from 1 up, such as 3-7, 5- or 1,4-6.');
-    return [from, to];
-  });
+  const ranges = parseTurnRanges(text);
+  if (!ranges) throw new InvalidArgumentError('Write turns from 1 up, such as 3-7, 5- or 1,4-6.');
+  return ranges;
 }
 
 function parseMaxOutput(text: string): number {

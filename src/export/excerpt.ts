@@ -1,91 +1,140 @@
 import { omit } from '../archive/omit.ts';
+import { titleOf } from '../archive/titles.ts';
 import { stripColours } from '../model/colours.ts';
-import type { Block, Session, ToolPart, Turn } from '../model/session.ts';
+import { type Block, emptySession, type Session, type ToolCall, type ToolPart, type Turn } from '../model/session.ts';
 import { firstSlice } from '../model/text.ts';
-import { blockAnchor, partText, subagentOf, turnAnchor, walkSession } from '../model/walk.ts';
+import { blockAnchor, partText, subagentOf, turnAnchor } from '../model/walk.ts';
+import { countRedactions } from '../redact/markers.ts';
 import { counted } from '../render/words.ts';
-import { SessionFailure } from './errors.ts';
-import { type Detail, type Selection, spellRanges } from './selection.ts';
+import { anonymise } from './anonymise.ts';
+import { type Detail, formatRanges, includesTurn, type Selection, SessionFailure } from './selection.ts';
 
-/** What every target starts from. */
+/** What every export starts from. It holds nothing that the selection leaves out. */
 export interface Excerpt {
   session: Session;
-  permalink: string;
+  /** Null in an anonymous export. */
+  permalink: string | null;
   /** A sentence for each kind of thing that was left out. With none, the session is whole. */
   notes: string[];
+  /** How many values redaction removed from what is left. */
+  redactions: number;
 }
 
 /** Turns keep their numbers and blocks their places, so links to the site still hold. */
-export function excerptOf(whole: Session, permalink: string, { turns, detail, maxOutput }: Selection = {}): Excerpt {
-  const isChosen = ({ number }: Turn) => turns?.some(([first, last]) => first <= number && number <= last) ?? true;
-  const chosen = { ...whole, turns: whole.turns.filter(isChosen) };
+export function excerptOf(whole: Session, link: string, selection: Selection = {}): Excerpt {
+  const { turns, detail = 'full', maxOutput, anonymous } = selection;
+  const permalink = anonymous ? null : link;
   const notes: string[] = [];
+  let session = whole;
 
-  if (turns && chosen.turns.length < whole.turns.length) {
+  const chosen = whole.turns.filter(({ number }) => includesTurn(turns, number));
+  const hasAllTurns = chosen.length === whole.turns.length;
+
+  if (turns && !hasAllTurns) {
     const total = counted(whole.turns.length, 'turn');
-    if (chosen.turns.length === 0)
-      throw new SessionFailure(`Session ${whole.id} has ${total}, none of them in --turns.`);
-    notes.push(`Of ${total}, this holds only ${spellRanges(turns)}.`);
+    if (chosen.length === 0) throw new SessionFailure(`Session ${whole.id} has ${total}, and none of them was chosen.`);
+
+    session = withOnlyTurns(whole, chosen);
+    notes.push(`Of ${total}, this holds only ${formatRanges(turns)}.`);
   }
 
-  const level = levels[detail ?? 'full'];
-  const narrowed = level.narrow(chosen);
-  if (weightOf(narrowed) < weightOf(chosen)) notes.push(level.note);
+  if (detail !== 'full') {
+    // Pull requests are read from tool output.
+    const { pullRequestUrls, ...narrowed } = levels[detail].narrow(session);
+    if (pullRequestUrls || !isSame(narrowed.turns, session.turns)) {
+      session = narrowed;
+      notes.push(levels[detail].note);
+    }
+  }
 
-  let cuts = 0;
-  const session = mapBlocks(narrowed, (block, anchor) => {
-    if (block.type !== 'tool' || maxOutput === undefined) return block;
+  if (anonymous) {
+    session = anonymise(session, whole, link);
+    notes.push('This is anonymous: author, project, branch, folder, permalink and images are left out.');
+  }
 
-    const output = cutShort(block.output, maxOutput, `${permalink}#${anchor}`);
-    if (output !== block.output) cuts += 1;
-    return { ...block, output };
-  });
-  if (cuts > 0) notes.push(`The output of ${counted(cuts, 'tool call')} is cut short.`);
+  // Titles and output are cut after `anonymise`, which would not find half a name.
+  const mayQuoteTheRest = !hasAllTurns || (session !== whole && whole.title === derivedTitle(whole));
+  if (mayQuoteTheRest) session = { ...session, title: derivedTitle(session) };
+  if (maxOutput !== undefined) session = withShortOutput(session, maxOutput, permalink, notes);
 
-  return { session, permalink, notes };
+  const redactions = countRedactions(session).reduce((sum, { count }) => sum + count, 0);
+  return { session, permalink, notes, redactions };
 }
 
-const levels: Record<Detail, { note: string; narrow(session: Session): Session }> = {
-  full: { note: '', narrow: (session) => session },
-  'no-output': {
-    note: 'Tool output is left out.',
-    narrow: (session) => omit(session, { thinking: true, toolOutput: false, images: true }),
-  },
+/** Questions and plans are addressed to the person, so every level of detail shows them. */
+export function isConversation({ kind }: ToolCall): boolean {
+  return kind === 'question' || kind === 'approval';
+}
+
+const derivedTitle = (session: Session) => titleOf({ ...session, title: '' });
+
+/** Only fields that say where and when are kept, so that a field which is added later cannot quote another turn. */
+function withOnlyTurns(whole: Session, turns: Turn[]): Session {
+  const { id, format, provider, models, startedAt, endedAt, project, author, branch, tags } = whole;
+  const { agentId, zoneUnknown, cwd, repositoryUrl } = whole;
+
+  return {
+    ...emptySession(id, format),
+    ...{ provider, models, startedAt, endedAt, project, author, branch, tags, turns },
+    ...(agentId && { agentId }),
+    ...(zoneUnknown && { zoneUnknown }),
+    ...(cwd && { cwd }),
+    ...(repositoryUrl && { repositoryUrl }),
+  };
+}
+
+const withoutOutput = (session: Session) => omit(session, { thinking: true, toolOutput: false, images: true });
+
+const levels: Record<Exclude<Detail, 'full'>, { note: string; narrow(session: Session): Session }> = {
+  'no-output': { note: 'Tool output is left out.', narrow: withoutOutput },
   conversation: {
     note: 'This is the conversation only: thinking, tool calls and notices are left out.',
-    narrow: (session) =>
-      mapBlocks(session, (block) => (block.type === 'text' || block.type === 'image' ? block : { type: 'omitted' })),
+    narrow(session) {
+      const isKept = (block: Block) =>
+        block.type === 'text' || block.type === 'image' || (block.type === 'tool' && isConversation(block));
+
+      const turns = withoutOutput(session).turns.map(({ notice, ...turn }) => ({
+        ...turn,
+        blocks: turn.blocks.map((block): Block => (isKept(block) ? block : { type: 'omitted' })),
+      }));
+      return { ...session, turns };
+    },
   },
 };
 
-/** Falls whenever a block or an output is left out. */
-function weightOf(session: Session): number {
-  let weight = 0;
-  for (const { block } of walkSession(session)) {
-    if (block.type !== 'omitted') weight += 1 + (block.type === 'tool' ? block.output.length : 0);
-    if (block.type === 'notice' && block.text) weight += 1;
-  }
-  return weight;
+/** Whether two pieces of plain data are equal, whatever the order of their keys. */
+function isSame(first: unknown, second: unknown): boolean {
+  if (first === second) return true;
+  if (!first || !second || typeof first !== 'object' || typeof second !== 'object') return false;
+
+  const keys = Object.keys({ ...first, ...second });
+  return keys.every((key) => isSame(Reflect.get(first, key), Reflect.get(second, key)));
 }
 
-function mapBlocks(session: Session, change: (block: Block, anchor: string) => Block): Session {
-  const changeAll = (blocks: Block[], parent: string): Block[] =>
-    blocks.map((original, index) => {
-      const anchor = blockAnchor(parent, index);
-      const block = change(original, anchor);
-      const subagent = subagentOf(block);
-      if (!subagent) return block;
+/** Adds a note if it cuts anything. */
+function withShortOutput(session: Session, most: number, permalink: string | null, notes: string[]): Session {
+  let cuts = 0;
 
-      const changed = { ...subagent, blocks: changeAll(subagent.blocks, anchor) };
-      return block.type === 'tool' ? { ...block, subagent: changed } : changed;
+  const shorten = (blocks: Block[], parent: string): Block[] =>
+    blocks.map((block, index) => {
+      const anchor = blockAnchor(parent, index);
+      const inner = subagentOf(block);
+      const subagent = inner && { ...inner, blocks: shorten(inner.blocks, anchor) };
+      if (block.type !== 'tool' || isConversation(block))
+        return block.type === 'subagent' && subagent ? subagent : block;
+
+      const output = cutShort(block.output, most, permalink && `${permalink}#${anchor}`);
+      if (output !== block.output) cuts += 1;
+      return { ...block, output, ...(subagent && { subagent }) };
     });
 
-  const turns = session.turns.map((turn) => ({ ...turn, blocks: changeAll(turn.blocks, turnAnchor(turn)) }));
+  const turns = session.turns.map((turn) => ({ ...turn, blocks: shorten(turn.blocks, turnAnchor(turn)) }));
+  if (cuts > 0) notes.push(`The output of ${counted(cuts, 'tool call')} is cut short.`);
   return { ...session, turns };
 }
 
 /** The same array if it fits. Otherwise its head, and a note that links to the rest. */
-function cutShort(output: ToolPart[], most: number, link: string): ToolPart[] {
+function cutShort(output: ToolPart[], most: number, link: string | null): ToolPart[] {
   const textOf = (part: ToolPart) => stripColours(partText(part));
   const lengthOf = (parts: ToolPart[]) => parts.reduce((sum, part) => sum + textOf(part).length, 0);
   if (lengthOf(output) <= most) return output;
@@ -106,5 +155,5 @@ function cutShort(output: ToolPart[], most: number, link: string): ToolPart[] {
   }
 
   const rest = counted(lengthOf(output) - lengthOf(kept), 'more character');
-  return [...kept, { type: 'markdown', text: `Cut short: [${rest} on the site](${link}).` }];
+  return [...kept, { type: 'markdown', text: `Cut short: ${link ? `[${rest} on the site](${link})` : rest}.` }];
 }

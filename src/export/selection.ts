@@ -1,21 +1,34 @@
+import { UserError } from '../model/errors.ts';
+import type { TurnRange } from '../model/turn-ranges.ts';
+
 export const details = ['full', 'no-output', 'conversation'] as const;
 export type Detail = (typeof details)[number];
 
-/** Both ends are included. */
-export type TurnRange = [first: number, last: number];
-
+/** How much of a session an export or a pushed page holds. */
 export interface Selection {
   turns?: TurnRange[] | undefined;
   detail?: Detail | undefined;
   /** The most characters of one call's output. */
   maxOutput?: number | undefined;
+  anonymous?: boolean | undefined;
 }
 
 /** The default `maxOutput` for Confluence and Notion, whose editors slow down on very large pages. */
 export const wikiMaxOutput = 20_000;
 
-export function spellRanges(ranges: TurnRange[]): string {
+/** One session cannot be exported or pushed. The others still can. */
+export class SessionFailure extends UserError {}
+
+export function formatRanges(ranges: TurnRange[]): string {
   return ranges
     .map(([first, last]) => (first === last ? first : `${first}-${last === Infinity ? '' : last}`))
     .join(', ');
+}
+
+export function includesTurn(ranges: TurnRange[] | undefined, number: number): boolean {
+  return ranges?.some(([first, last]) => first <= number && number <= last) ?? true;
+}
+
+export function redactionNote(count: number): string {
+  return `Redaction removed ${count === 1 ? '1 value' : `${count.toLocaleString('en')} values`}.`;
 }

@@ -1,38 +1,48 @@
-import type { Edition } from './confluence.ts';
 import type { Excerpt } from './excerpt.ts';
-import { wikiMaxOutput } from './selection.ts';
+import { redactionNote, wikiMaxOutput } from './selection.ts';
+import type { Edition } from './writers/confluence.ts';
+
+export interface WriterOptions {
+  edition: Edition;
+  frontMatter?: boolean;
+}
 
 export interface Target {
   extension: string;
   /** Applies unless the selection has its own. */
   maxOutput?: number;
   /** Loads only the code that this target needs. */
-  write(excerpt: Excerpt, edition: Edition): Promise<string>;
+  write(excerpt: Excerpt, options: WriterOptions): Promise<string>;
 }
 
-const outline = async (excerpt: Excerpt) => (await import('./outline.ts')).outlineOf(excerpt);
+const documentOf = async (excerpt: Excerpt) => (await import('./document/index.ts')).documentOf(excerpt);
 
 export const targets = {
   md: {
     extension: 'md',
-    write: async (excerpt) => (await import('./markdown.ts')).toMarkdown(await outline(excerpt)),
+    write: async (excerpt, options) =>
+      (await import('./writers/markdown.ts')).toMarkdown(await documentOf(excerpt), options),
   },
   html: {
     extension: 'html',
-    write: async ({ session, ...context }) => (await import('./html.ts')).exportHtml(session, context),
+    async write({ session, permalink, notes, redactions }) {
+      const { exportHtml } = await import('./html.ts');
+      return exportHtml(session, { permalink, notes: [...notes, redactionNote(redactions)] });
+    },
   },
   json: {
     extension: 'json',
-    write: async (excerpt) => (await import('./json.ts')).toJson(excerpt),
+    write: async (excerpt) => (await import('./writers/json.ts')).toJson(excerpt),
   },
   confluence: {
     extension: 'xml',
     maxOutput: wikiMaxOutput,
-    write: async (excerpt, edition) => (await import('./confluence.ts')).toConfluence(await outline(excerpt), edition),
+    write: async (excerpt, { edition }) =>
+      (await import('./writers/confluence.ts')).toConfluence(await documentOf(excerpt), edition),
   },
   notion: {
     extension: 'notion.json',
     maxOutput: wikiMaxOutput,
-    write: async (excerpt) => (await import('./notion.ts')).toNotionJson(await outline(excerpt)),
+    write: async (excerpt) => (await import('./writers/notion.ts')).toNotionJson(await documentOf(excerpt)),
   },
 } satisfies Record<string, Target>;

@@ -1,4 +1,4 @@
-import { SessionFailure } from '../export/errors.ts';
+import { SessionFailure } from '../export/selection.ts';
 import { UserError } from '../model/errors.ts';
 
 /** The service said no, and changed nothing. */

@@ -1,9 +1,10 @@
 import { digestOf } from '../cache/store.ts';
-import { spellRanges, type TurnRange } from '../export/selection.ts';
+import { formatRanges } from '../export/selection.ts';
+import type { TurnRange } from '../model/turn-ranges.ts';
 
 /** The keys of all a session's pages start alike, which is how a push finds those that it was not asked for. */
 export function keyOf(id: string, turns?: TurnRange[], part = 1): string {
-  const chosen = turns ? `-t${digestOf(spellRanges(turns)).slice(0, 8)}` : '';
+  const chosen = turns ? `-t${digestOf(formatRanges(turns)).slice(0, 8)}` : '';
   return `tp-${digestOf(id).slice(0, 12)}${chosen}${part === 1 ? '' : `-${part}`}`;
 }
 

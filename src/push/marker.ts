@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { details, type Selection, type TurnRange, wikiMaxOutput } from '../export/selection.ts';
+import { details, type Selection, wikiMaxOutput } from '../export/selection.ts';
+import type { TurnRange } from '../model/turn-ranges.ts';
 
 export const markerOpening = 'Published by Threadpress';
 
@@ -8,7 +9,7 @@ export const markerFields = {
   /** Of the whole session. */
   turns: z.number(),
   pages: z.int().check(z.maximum(10_000)),
-  /** How much of the session the pages hold, from `spellSelection`. */
+  /** How much of the session the pages hold, from `serializeSelection`. */
   selection: z.string(),
 };
 
@@ -22,7 +23,7 @@ export function selectionFor({ turns, detail, maxOutput }: Selection, marker: Ma
 }
 
 /** Such as `conversation 20000 1-1 4-Infinity`. */
-export function spellSelection({ detail, maxOutput, turns = [] }: Selection): string {
+export function serializeSelection({ detail, maxOutput, turns = [] }: Selection): string {
   return [detail, maxOutput, ...turns.map((range) => range.join('-'))].join(' ');
 }
 

@@ -1,8 +1,9 @@
-import { jsonBytes } from '../export/pack.ts';
+import { jsonBytes } from '../export/batches.ts';
+import { excerptOf } from '../export/excerpt.ts';
 import type { Selection } from '../export/selection.ts';
 import { conflict, Unsettled } from './errors.ts';
 import { selectionFor } from './marker.ts';
-import { identityOf, pagesOf, type Source } from './pages.ts';
+import { identityOf, pagesOf, type Source, turnCount } from './pages.ts';
 import type { SavedIds } from './saved-ids.ts';
 import type { Change, PageLink, Service } from './service.ts';
 import { backOff, type Pace } from './transport.ts';
@@ -76,9 +77,10 @@ async function plan<Unit>(
   service: Service<Unit>,
   { force, saved }: PushOptions,
 ): Promise<Step[]> {
-  const firstIdentity = identityOf(source, asked.turns, 1);
+  const excerpt = excerptOf(source.session, source.permalink, asked);
+  const firstIdentity = identityOf(excerpt, asked.turns, 1);
   const first = await service.find(firstIdentity, saved.get(firstIdentity.key));
-  if (first?.marker && first.marker.turns > source.session.turns.length && !force) throw conflict('fuller', first.url);
+  if (first?.marker && first.marker.turns > turnCount(source.session) && !force) throw conflict('fuller', first.url);
 
   const pages = pagesOf(source, selectionFor(asked, first?.marker), service);
   let parent: PageLink | undefined = first;
@@ -86,7 +88,7 @@ async function plan<Unit>(
 
   // Parts that are no longer needed go first, while the first part's marker still counts them.
   for (let part = first?.marker?.pages ?? 0; part > pages.length; part -= 1) {
-    const identity = identityOf(source, asked.turns, part);
+    const identity = identityOf(excerpt, asked.turns, part);
     const surplus = await service.find(identity, saved.get(identity.key), parent?.id);
     if (!surplus) continue;
 

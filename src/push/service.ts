@@ -1,5 +1,5 @@
-import type { Limit } from '../export/pack.ts';
-import type { Piece } from '../export/pieces.ts';
+import type { Limit } from '../export/batches.ts';
+import type { DocumentBlock } from '../export/document/nodes.ts';
 import type { Marker } from './marker.ts';
 import type { Environment } from './settings.ts';
 import type { Pace } from './transport.ts';
@@ -52,7 +52,7 @@ export interface ExistingPage<Unit> extends PageLink {
 export interface Service<Unit> {
   /** Tells this destination from any other. */
   address: string;
-  spell(pieces: Piece[]): Unit[];
+  convert(blocks: DocumentBlock[]): Unit[];
   /** Of one page's turns. */
   limits: Limit<Unit>[];
   countBlocks(unit: Unit): number;

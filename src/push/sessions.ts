@@ -1,4 +1,4 @@
-import { SessionFailure } from '../export/errors.ts';
+import { SessionFailure } from '../export/selection.ts';
 import type { Selection } from '../export/selection.ts';
 import { UserError } from '../model/errors.ts';
 import { counted } from '../render/words.ts';

@@ -1,11 +1,11 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { excerptOf } from '../../src/export/excerpt.ts';
-import { toJson } from '../../src/export/json.ts';
-import { toMarkdown } from '../../src/export/markdown.ts';
+import { toJson } from '../../src/export/writers/json.ts';
+import { toMarkdown } from '../../src/export/writers/markdown.ts';
 import { exportData } from '../../src/export/menu-data.ts';
 import { stored } from '../../src/formats/stored/index.ts';
-import { link, outlineFor, reply, sessionOf, shell, workOf } from './sessions.ts';
+import { link, documentFor, reply, sessionOf, shell, workOf } from './sessions.ts';
 
 test.each([
   [{ turns: [[2, 3]] }, 'Of 4 turns, this holds only 2-3.', /Question [14]/, 'Turn 3: Question 3'],
@@ -18,7 +18,7 @@ test.each([
     `[6 more characters on the site](${link}#t2-2)`,
   ],
 ])('%j is said, with a link to the whole', (selection, note, absent, present) => {
-  const markdown = toMarkdown(outlineFor(workOf(4), selection));
+  const markdown = toMarkdown(documentFor(workOf(4), selection));
 
   expect(markdown).toContain(note);
   expect(markdown).toContain(`The whole session:* [${link}](${link})`);
@@ -29,7 +29,7 @@ test.each([
 test('a choice that leaves nothing out adds no note', () => {
   const session = sessionOf([['Go', reply('Done')]]);
   const selection = { turns: [[1, Infinity]], detail: 'conversation', maxOutput: 0 };
-  expect(excerptOf(session, link, selection)).toEqual({ session, permalink: link, notes: [] });
+  expect(excerptOf(session, link, selection)).toEqual({ session, permalink: link, notes: [], redactions: 0 });
 });
 
 test("a subagent's output is cut too, never inside a surrogate pair", () => {

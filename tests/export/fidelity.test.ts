@@ -1,15 +1,15 @@
 import * as fc from 'fast-check';
 import { htmlToHast } from 'satteri';
 import { describe, expect, test } from 'vitest';
-import { toStorage } from '../../src/export/confluence.ts';
-import { toMarkdown } from '../../src/export/markdown.ts';
-import { toBlocks } from '../../src/export/notion.ts';
+import { toStorage } from '../../src/export/writers/confluence.ts';
+import { toMarkdown } from '../../src/export/writers/markdown.ts';
+import { toBlocks } from '../../src/export/writers/notion.ts';
 import { renderSession } from '../../src/render/page/index.ts';
 import { textOfBlocks } from '../push/stand-ins/notion-rules.ts';
 import { readStorage } from '../push/stand-ins/storage-rules.ts';
 import { marks, markup, textOf, words } from './hostile.ts';
 import { readMarkdown } from './markdown-reader.ts';
-import { outlineFor, reply, sessionOf } from './sessions.ts';
+import { documentFor, reply, sessionOf } from './sessions.ts';
 
 // Each text is compared with the session's own, never with something that has been parsed on the way.
 
@@ -25,7 +25,7 @@ function shownText(node) {
   return node.value ?? node.children.map(shownText).join('');
 }
 
-const piecesOf = (session) => outlineFor(session).turns[1];
+const secondTurn = (session) => documentFor(session).turns[1];
 
 const readers = {
   async page(session) {
@@ -33,9 +33,9 @@ const readers = {
     return shownText(htmlToHast(transcript, { fragment: true }));
   },
   Markdown: (session) =>
-    readMarkdown(toMarkdown({ title: '', head: [], turns: [piecesOf(session)], closing: [] })).text,
-  Confluence: (session) => readStorage(toStorage(piecesOf(session), 'cloud'), 'cloud').text,
-  Notion: (session) => textOfBlocks(toBlocks(piecesOf(session))),
+    readMarkdown(toMarkdown({ title: '', head: [], turns: [secondTurn(session)], closing: [] })).text,
+  Confluence: (session) => readStorage(toStorage(secondTurn(session), 'cloud'), 'cloud').text,
+  Notion: (session) => textOfBlocks(toBlocks(secondTurn(session))),
 };
 
 const squeezed = (text) => text.replace(/\s/g, '');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { toBlocks, toNotionJson } from '../../src/export/notion.ts';
+import { toBlocks, toNotionJson } from '../../src/export/writers/notion.ts';
 import { checkChildren, checkRichText, textOfBlocks } from '../push/stand-ins/notion-rules.ts';
-import { letters, outlineFor, reply, sessionOf, shell, textOfOutline } from './sessions.ts';
+import { letters, documentFor, reply, sessionOf, shell, textOfDocument } from './sessions.ts';
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
 const table = (rows, cell) => `|a|b|\n|-|-|\n${lines(rows, (index) => `|${index}|${cell}|`)}`;
@@ -23,8 +23,8 @@ test.each([
   ],
   ['links that Notion would refuse', reply(`[a](#top) [b](mailto:x) [c](https://example.com/${'a'.repeat(2000)})`)],
 ])('%s stays within every limit and loses no text', (_, block) => {
-  const outline = outlineFor(sessionOf([['Go', block]]));
-  const { properties, requests } = JSON.parse(toNotionJson(outline));
+  const document = documentFor(sessionOf([['Go', block]]));
+  const { properties, requests } = JSON.parse(toNotionJson(document));
   checkRichText(properties.title.title);
 
   for (const request of requests) {
@@ -34,7 +34,7 @@ test.each([
 
   // A table that goes on repeats its header.
   const bare = (text) => letters(text).replace(/ab|\|/g, '');
-  expect(bare(textOfBlocks(requests.flatMap(({ children }) => children)))).toBe(bare(textOfOutline(outline)));
+  expect(bare(textOfBlocks(requests.flatMap(({ children }) => children)))).toBe(bare(textOfDocument(document)));
 });
 
 test('a call is a toggle with its code inside, in a language that Notion knows', () => {
@@ -45,7 +45,7 @@ test('a call is a toggle with its code inside, in a language that Notion knows',
     path: 'kiln.tsx',
     output: [{ type: 'code', text: 'a' }],
   };
-  const { requests } = JSON.parse(toNotionJson(outlineFor(sessionOf([['Go', read]]))));
+  const { requests } = JSON.parse(toNotionJson(documentFor(sessionOf([['Go', read]]))));
 
   expect(requests[0].children.find(({ type }) => type === 'toggle').toggle).toMatchObject({
     rich_text: [{ text: { content: 'Read: kiln.tsx' } }],
@@ -54,6 +54,6 @@ test('a call is a toggle with its code inside, in a language that Notion knows',
 });
 
 test('a block whose children are all blank keeps its own words', () => {
-  const blank = { type: 'paragraph', spans: [{ text: ' ' }] };
+  const blank = { type: 'paragraph', children: [{ type: 'text', value: ' ' }] };
   expect(textOfBlocks(toBlocks([{ type: 'fold', title: 'Kept', children: [blank] }]))).toBe('Kept\n');
 });

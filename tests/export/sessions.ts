@@ -1,6 +1,6 @@
 import { excerptOf } from '../../src/export/excerpt.ts';
-import { outlineOf } from '../../src/export/outline.ts';
-import { piecesOf } from '../../src/export/pieces.ts';
+import { documentOf } from '../../src/export/document/index.ts';
+import { bodyOf } from '../../src/export/document/nodes.ts';
 import { emptySession } from '../../src/model/session.ts';
 
 export const link = 'https://ai.example.com/s/kiln-1/';
@@ -41,19 +41,16 @@ export function workOf(turns, { calls = 1, output = 'ok', ...fields } = {}) {
   return sessionOf(Array.from({ length: turns }, turnOf), fields);
 }
 
-export const outlineFor = (session, selection) => outlineOf(excerptOf(session, link, selection));
+export const documentFor = (session, selection) => documentOf(excerptOf(session, link, selection));
 
-/** The text of some pieces in reading order, to compare with what a target reads back. */
-export function textOfPieces(pieces) {
-  const textOf = (spans = []) => spans.map((span) => span.text).join('');
-  return pieces
-    .map(({ title = '', text = '', spans, rows = [], items = [], children = [] }) =>
-      [title, text, textOf(spans), rows.flat().map(textOf).join(' '), textOfPieces([...items, ...children])].join('\n'),
-    )
-    .join('');
+/** The text of some nodes in reading order, to compare with what a format reads back. */
+export function textOfNodes(nodes) {
+  const isInline = ({ type }) => /^(text|inlineCode|strong|emphasis|delete|link)$/.test(type);
+  const textOf = ({ title = '', value = '', children = [] }) => title + value + textOfNodes(children);
+  return nodes.map((node) => (isInline(node) ? textOf(node) : `\n${textOf(node)}\n`)).join('');
 }
 
-export const textOfOutline = (outline) => textOfPieces(piecesOf(outline));
+export const textOfDocument = (document) => textOfNodes(bodyOf(document));
 
-/** Without spacing and the marks that targets add where they lack a piece. */
+/** Without spacing and the signs that formats add where they lack a kind of node. */
 export const letters = (text) => text.replace(/\(continued\)|[\s☐☑↳▸]/g, '').replaceAll('＜', '<');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { letters, outlineFor, reply, sessionOf, shell, textOfOutline, workOf } from '../export/sessions.ts';
+import { letters, documentFor, reply, sessionOf, shell, textOfDocument, workOf } from '../export/sessions.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { actions, destination, kinds } from './harness.ts';
 
@@ -13,7 +13,7 @@ describe.each(kinds)('%s', (kind) => {
 
     expect(others).toEqual([]);
     expect(page.title).toMatch(/^Calibrate the kiln \(Opus 4\.7, 2026-04-24\) \[tp-\w{12}\]$/);
-    expect(letters(page.text)).toBe(letters(textOfOutline(outlineFor(session))));
+    expect(letters(page.text)).toBe(letters(textOfDocument(documentFor(session))));
     expect(wiki.faults()).toEqual([]);
   });
 
@@ -38,7 +38,7 @@ describe.each(kinds)('%s', (kind) => {
 
     expect(wiki.pages()).toHaveLength(5);
     expect(wiki.pages().at(-1)).toMatchObject({ id, title: expect.stringContaining('Refire the glaze') });
-    expect(letters(wiki.pages().at(-1).text)).toBe(letters(textOfOutline(outlineFor(grown))));
+    expect(letters(wiki.pages().at(-1).text)).toBe(letters(textOfDocument(documentFor(grown))));
   });
 
   test('a dry run writes nothing and counts the writes that a push then sends', async () => {
@@ -66,7 +66,7 @@ describe.each(kinds)('%s', (kind) => {
     expect(wiki.writes()).toHaveLength(writes);
 
     await wiki.push(workOf(3), { force: true });
-    expect(letters(wiki.pages()[0].text)).toBe(letters(textOfOutline(outlineFor(workOf(3)))));
+    expect(letters(wiki.pages()[0].text)).toBe(letters(textOfDocument(documentFor(workOf(3)))));
     expect(actions(await wiki.push(workOf(4)))).toEqual(['update']);
   });
 
@@ -131,7 +131,7 @@ describe.each(['notionPage', 'cloud', 'dataCenter'])('%s', (kind) => {
     expect(wiki.writes()).toEqual([]);
 
     await wiki.push(workOf(2), { force: true });
-    expect(wiki.pages().map(({ text }) => letters(text))).toEqual([letters(textOfOutline(outlineFor(workOf(2))))]);
+    expect(wiki.pages().map(({ text }) => letters(text))).toEqual([letters(textOfDocument(documentFor(workOf(2))))]);
   });
 
   test('an edit to one part stops the writes to all parts', async () => {

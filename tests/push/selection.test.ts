@@ -58,7 +58,7 @@ describe.each(kinds.filter((kind) => kind !== 'scoped'))('%s', (kind) => {
     await wiki.push(before);
 
     const { results, failures } = await wiki.pushAll([workOf(3, { output: 'gone' })], { detail: 'full' });
-    expect([actions(results), failures]).toEqual([['update', 'update', 'update', 'update'], []]);
+    expect([actions(results), failures]).toEqual([['update', 'update', 'update', 'keep'], []]);
 
     expect(wiki.pages().map((page) => (page.title + page.text).includes('hunterword'))).toEqual([
       false,

@@ -1,7 +1,7 @@
 import { digestOf } from '../../cache/store.ts';
-import { type Edition, storable } from '../../export/confluence.ts';
-import { SessionFailure } from '../../export/errors.ts';
-import { jsonBytes } from '../../export/pack.ts';
+import { type Edition, storable } from '../../export/writers/confluence.ts';
+import { SessionFailure } from '../../export/selection.ts';
+import { jsonBytes } from '../../export/batches.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { headOf } from '../../model/text.ts';
 import { conflict, isRefusal, Refusal, TitleTaken, undefinedIfMissing, Unsettled } from '../errors.ts';
@@ -11,7 +11,7 @@ import { pageIdIn } from './address.ts';
 import { cloudApi, dataCenterApi, type Draft, type RemotePage } from './api.ts';
 import { type ConfluenceSettings, connect } from './connect.ts';
 import { readStamp, recoverStamp, stampLine, versionMessage } from './stamp.ts';
-import { unitsOf } from './units.ts';
+import { unitsOf } from './split.ts';
 
 export async function openConfluence(settings: ConfluenceSettings, connection: Connection): Promise<Service<string>> {
   const rootId = settings.parent && pageIdIn(settings.parent);
@@ -98,7 +98,7 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
 
   return {
     address: `${address} ${settings.space}`,
-    spell: (pieces) => unitsOf(pieces, edition),
+    convert: (blocks) => unitsOf(blocks, edition),
     countBlocks: () => 1,
     limits: [[jsonBytes, 1_000_000]],
     keys: async () => [...(await listed()).keys()],

@@ -1,5 +1,5 @@
 import { Client } from '@notionhq/client';
-import { contentOf, type NotionBlock, notionVersion } from '../../export/notion.ts';
+import { contentOf, type NotionBlock, notionVersion } from '../../export/writers/notion.ts';
 import { type Environment, serviceAddress, tokenFrom } from '../settings.ts';
 import { type Pace, transportFor } from '../transport.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { digestOf } from '../../cache/store.ts';
-import { block, contentOf, type NotionBlock, richText } from '../../export/notion.ts';
+import { block, contentOf, type NotionBlock, richText } from '../../export/writers/notion.ts';
 import { parseJson } from '../../formats/json-lines.ts';
 import { type Marker, markerFields, markerOpening } from '../marker.ts';
 import type { Page } from '../service.ts';
@@ -41,7 +41,7 @@ export function ledgerOf(page: Page<NotionBlock>, entries: Entry[]): Ledger {
 export function ledgerContent({ key, turns, pages, selection, titles, columns, entries }: Ledger) {
   const blocks = entries.map(({ line, whole, pending }) => `${line}.${whole}${pending ? '.?' : ''}`).join(' ');
   const text = JSON.stringify({ version: 1, key, turns, pages, selection, titles, columns, blocks });
-  return { rich_text: richText([{ text }]), language: 'json' };
+  return { rich_text: richText(text), language: 'json' };
 }
 
 export function readLedger(code: NotionBlock | undefined): Ledger | undefined {
@@ -59,7 +59,7 @@ const markerText = (key: string) => `${markerOpening} (${key})`;
 
 export function markerBlock(ledger: Ledger): NotionBlock {
   const children = [block('code', ledgerContent(ledger))];
-  return block('toggle', { rich_text: richText([{ text: markerText(ledger.key) }]), color: 'gray', children });
+  return block('toggle', { rich_text: richText(markerText(ledger.key)), color: 'gray', children });
 }
 
 export function isMarker(candidate: NotionBlock, key: string): boolean {

@@ -1,4 +1,4 @@
-import { richText } from '../../export/notion.ts';
+import { richText } from '../../export/writers/notion.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
 import { clipped, oneLine } from '../../model/text.ts';
 import { isRefusal } from '../errors.ts';
@@ -53,7 +53,7 @@ function titleColumn(properties: Table['properties']): string {
 }
 
 export function titleProperty(properties: Table['properties'], title: string): Record<string, unknown> {
-  return { [titleColumn(properties)]: { title: richText([{ text: title }]) } };
+  return { [titleColumn(properties)]: { title: richText(title) } };
 }
 
 /** The ids of one session's rows, by key. */
@@ -76,7 +76,7 @@ export async function findRows(api: Api, table: Table, stem: string): Promise<Ma
 const option = (value: string) => ({ name: clipped(value.replaceAll(',', ' '), 99) });
 
 const spellings = new Map<string, (value: string) => unknown>([
-  ['rich_text', (value) => richText([{ text: clipped(value, 2000) }])],
+  ['rich_text', (value) => richText(clipped(value, 2000))],
   ['select', option],
   ['multi_select', (value) => [option(value)]],
   ['date', (value) => (/^\d{4}-\d\d-\d\dT/.test(value) ? { start: value } : undefined)],

@@ -1,5 +1,5 @@
-import { batchesOf, contentOf, countBlocks, type NotionBlock, toBlocks } from '../../export/notion.ts';
-import { jsonBytes } from '../../export/pack.ts';
+import { batchesOf, contentOf, countBlocks, type NotionBlock, toBlocks } from '../../export/writers/notion.ts';
+import { jsonBytes } from '../../export/batches.ts';
 import { undefinedIfMissing } from '../errors.ts';
 import { idsByKey, keyIn, stemOf } from '../keys.ts';
 import type { Connection, Page, Service } from '../service.ts';
@@ -40,7 +40,7 @@ export async function openNotion(
 
   return {
     address: `${baseUrl} ${rootId}`,
-    spell: (pieces) => toBlocks(pieces),
+    convert: (blocks) => toBlocks(blocks),
     countBlocks,
     limits: [
       [countBlocks, 2000],

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { batchesOf, contentOf, type NotionBlock } from '../../export/notion.ts';
+import { batchesOf, contentOf, type NotionBlock } from '../../export/writers/notion.ts';
 import { conflict } from '../errors.ts';
 import type { Change, ExistingPage, Page } from '../service.ts';
 import { type Api, append, childrenOf, type RemoteBlock, type RemotePage, titleOf, withChildren } from './api.ts';

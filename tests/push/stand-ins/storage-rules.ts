@@ -5,10 +5,11 @@ const everywhere =
   'none actionscript3 bash coldfusion cpp css delphi diff groovy java javafx perl php powershell python';
 const languages = {
   dataCenter: `${everywhere} ruby scala sql vb yaml csharp erlang javascript html/xml`.split(' '),
-  cloud:
-    `${everywhere} ruby scala sql vb yaml c# erl js typescript tsx jsx json go rust kotlin swift toml c html xml`.split(
-      ' ',
-    ),
+  cloud: `${everywhere} abap ada applescript arduino autoit c c# clojure coffeescript cuda d dart dockerfile elixir erl
+    fortran foxpro gherkin go graphql handlebars haskell haxe hcl html js json jsx julia kotlin livescript lua
+    mathematica matlab objectivec objectivej ocaml octave pascal prolog protobuf puppet qml r racket rst ruby rust sass
+    scala scheme shell smalltalk splunk sql standardml swift tcl tex toml tsx typescript vala vb verilog vhdl xml xquery
+    yaml`.split(/\s+/),
 };
 
 const inline = ['strong', 'em', 's', 'code', 'a', 'br', 'sub'];

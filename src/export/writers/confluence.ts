@@ -1,6 +1,6 @@
-import { escapeXml } from '../model/text.ts';
+import { escapeXml } from '../../model/text.ts';
 import { languageOf } from './languages.ts';
-import { heading, type Outline, type Piece, piecesOf } from './pieces.ts';
+import { bodyOf, type DocumentBlock, type ExportDocument, heading } from '../document/nodes.ts';
 import { toXhtml } from './xhtml.ts';
 
 /** `legacy` is a Data Center that cannot store emoji (MySQL's 3-byte `utf8`) or split CDATA (8.0 to 8.2). */
@@ -12,17 +12,17 @@ function macro(name: string, [parameter, value]: [string, string], body: string)
 }
 
 /** A page's body. It starts with the title, as a file has nowhere else to keep that. */
-export function toConfluence(outline: Outline, edition: Edition): string {
-  return `${toStorage([heading(1, outline.title), ...piecesOf(outline)], edition)}\n`;
+export function toConfluence(document: ExportDocument, edition: Edition): string {
+  return `${toStorage([heading(1, document.title), ...bodyOf(document)], edition)}\n`;
 }
 
 /** Confluence's storage format: an XML fragment with undeclared `ac:` prefixes. */
-export function toStorage(pieces: Piece[], edition: Edition): string {
-  const storage = toXhtml(pieces, {
-    code({ text, language }) {
+export function toStorage(blocks: DocumentBlock[], edition: Edition): string {
+  const storage = toXhtml(blocks, {
+    code({ value: text, lang }) {
       if (edition === 'legacy' && text.includes(']]>')) return `<pre>${escapeXml(text)}</pre>`;
 
-      const name = languageOf(language)[edition === 'cloud' ? 'cloud' : 'dataCenter'];
+      const name = languageOf(lang)[edition === 'cloud' ? 'cloud' : 'dataCenter'];
       const data = `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
       return macro('code', ['language', name], `<ac:plain-text-body>${data}</ac:plain-text-body>`);
     },

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { excerptOf } from '../../src/export/excerpt.ts';
-import { toMarkdown } from '../../src/export/markdown.ts';
-import { outlineOf } from '../../src/export/outline.ts';
-import { markdownPieces } from '../../src/export/prose.ts';
-import { toRichText } from '../../src/export/rich-text.ts';
-import { link, outlineFor, reply, sessionOf, shell, textOfPieces, workOf } from './sessions.ts';
+import { toMarkdown } from '../../src/export/writers/markdown.ts';
+import { documentOf } from '../../src/export/document/index.ts';
+import { fromMarkdown } from '../../src/export/document/prose.ts';
+import { languageOf } from '../../src/export/writers/languages.ts';
+import { toRichText } from '../../src/export/writers/xhtml.ts';
+import { link, documentFor, reply, sessionOf, shell, textOfNodes, workOf } from './sessions.ts';
 
-const markdownOf = (session, selection) => toMarkdown(outlineFor(session, selection));
+const markdownOf = (session, selection) => toMarkdown(documentFor(session, selection));
 const headingsOf = (session) => markdownOf(session).match(/^#{2,} .*/gm);
 const codex = { provider: 'Codex', models: ['gpt-5.5'] };
 
@@ -23,6 +24,7 @@ test('a document has a title, metadata, a link back and a closing line', () => {
         '- **Started:** 2026-04-24 09:09 UTC',
         '- **Session:** `kiln-1`',
         `- **Permalink:** [${link}](${link})`,
+        '- **Removed by redaction:** 0 values',
       ].join('\n'),
       '## From the last reply',
       '> It cools **too fast**.',
@@ -84,11 +86,11 @@ test("a subagent's work follows its call, marked as such", () => {
 });
 
 test('with no site address, wikis get the permalink as text', () => {
-  const outline = outlineOf(excerptOf(workOf(1, { output: 'x'.repeat(50) }), '/s/kiln-1/', { maxOutput: 20 }));
+  const document = documentOf(excerptOf(workOf(1, { output: 'x'.repeat(50) }), '/s/kiln-1/', { maxOutput: 20 }));
 
-  expect(toRichText(outline)).toContain('on the site (/s/kiln-1/#t1-2)');
-  expect(toMarkdown(outline)).toContain('- **Permalink:** [/s/kiln-1/](/s/kiln-1/)');
-  expect(toRichText(outline)).not.toContain('href="/');
+  expect(toRichText(document)).toContain('on the site (/s/kiln-1/#t1-2)');
+  expect(toMarkdown(document)).toContain('- **Permalink:** [/s/kiln-1/](/s/kiln-1/)');
+  expect(toRichText(document)).not.toContain('href="/');
 });
 
 test.each([
@@ -101,15 +103,15 @@ test.each([
   ['a leading rule', '---\ntitle: x\n---', ['title: x']],
   ['very deep nesting', `${'>'.repeat(500)} core`, ['core']],
 ])('prose keeps %s', (_, markdown, expected) => {
-  for (const text of expected) expect(textOfPieces(markdownPieces(markdown))).toContain(text);
+  for (const text of expected) expect(textOfNodes(fromMarkdown(markdown))).toContain(text);
 });
 
 test('a table that would swell to millions of cells stays in proportion', () => {
   const markdown = `${'|a'.repeat(2000)}\n${'|-'.repeat(2000)}\n${'x\n'.repeat(2000)}`;
-  const text = textOfPieces(markdownPieces(markdown));
+  const text = textOfNodes(fromMarkdown(markdown));
 
   expect(text.match(/x/g)).toHaveLength(2000);
-  expect(text.length).toBeLessThan(markdown.length * 2);
+  expect(text.replaceAll('\n', '').length).toBeLessThan(markdown.length * 2);
 });
 
 test('a linked image keeps both addresses', () => {
@@ -125,4 +127,67 @@ test("a prompt keeps a traceback's indents, a nested list's, and its stars in th
   expect(markdown).toContain('## Turn 1: Is 2\\*3\\*4 right?');
   expect(markdown).toContain(`\n${traceback}\n`);
   expect(markdown).toContain('\u00a0\u00a0- b');
+});
+
+test.each(['full', 'no-output', 'conversation'])('questions and plans are shown unfolded at the level %s', (detail) => {
+  const question = {
+    ...shell('', ''),
+    kind: 'question',
+    input: [{ type: 'question', text: 'Which cone?', options: [{ text: 'Six', description: 'hotter' }] }],
+    output: [{ type: 'fields', fields: [{ name: 'Which cone?', value: 'Six' }] }],
+  };
+  const plan = {
+    ...shell('', 'Too slow'),
+    kind: 'approval',
+    input: [{ type: 'markdown', text: '# Fire twice' }],
+    outcome: { status: 'refused' },
+  };
+
+  expect(markdownOf(sessionOf([['Go', question, plan]]), { detail, maxOutput: 0 })).toContain(
+    '**Question**\n\nWhich cone?\n\n- Six: hotter\n\n**Answer**\n\n> Six\n\n' +
+      '**Plan for approval**\n\n### Fire twice\n\n**Refused**\n\n> Too slow',
+  );
+});
+
+test("a notice, a hidden turn, a gap in the numbers, a deleted file and the team's note are all shown", () => {
+  const deleted = {
+    ...shell('', ''),
+    kind: 'edit',
+    input: [{ type: 'diff', text: '', path: 'a.go', change: 'deleted' }],
+  };
+  const turns = [
+    { number: 1, prompt: null, notice: { type: 'notice', kind: 'context', text: 'A skill' }, blocks: [deleted] },
+    { number: 2, prompt: null, hidden: true, blocks: [] },
+    {
+      number: 4,
+      prompt: { kind: 'text', text: 'Go' },
+      blocks: [{ ...shell('rm', ''), outcome: { status: 'refused' } }],
+    },
+  ];
+
+  expect(markdownOf(sessionOf([], { turns, note: 'Worth a read' }))).toMatch(
+    /> Worth a read[^]*Turn 1\n\n\*\*▸ Added context[^]*A skill[^]*Deleted `a.go`[^]*Turn 2\n\n\*This turn is hidden\.\*\n\n## Turn 4: Go[^]*\(refused\)/,
+  );
+});
+
+test('front matter takes the place of the title, whatever that holds', () => {
+  const document = documentFor(sessionOf([['Go']], { title: 'a: "b"\n---', models: [], startedAt: null }));
+  expect(toMarkdown(document, { frontMatter: true })).toMatch(/^---\ntitle: "a: \\"b\\" ---"\n---\n\n- \*\*Agent/);
+});
+
+test('Markdown is escaped only where a reader needs it', () => {
+  expect(markdownOf(sessionOf([['Go', reply('Set max_heat  \nto $5 or $6')]]))).toContain(
+    'Set max_heat  \nto \\$5 or \\$6',
+  );
+});
+
+test.each([
+  ['Dockerfile', 'dockerfile', 'none'],
+  ['infra/main.tf', 'hcl', 'none'],
+  ['gql', 'graphql', 'none'],
+  ['init.lua', 'lua', 'none'],
+  ['a.ts', 'typescript', 'javascript'],
+  ['brainfuck', 'none', 'none'],
+])('Confluence is told that %s is %s on Cloud and %s on Data Center', (label, cloud, dataCenter) => {
+  expect(languageOf(label)).toMatchObject({ cloud, dataCenter });
 });
