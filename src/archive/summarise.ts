@@ -9,6 +9,7 @@ import { gitActivity } from '../model/work/commits.ts';
 import { changedFiles } from '../model/work/files.ts';
 import { folderOf } from '../model/work/paths.ts';
 import { digestOf } from '../cache/store.ts';
+import { usageAtListPrices } from './list-prices.ts';
 import { leadingPrompt } from './titles.ts';
 
 const outcomeLength = 160;
@@ -41,6 +42,7 @@ export function summarise(session: Session, json: Buffer): Summary {
   return {
     ...metadata,
     counts: countsOf(session),
+    usageByModel: usageAtListPrices(session),
     outcome: openingLine(lastReply(session)?.text ?? '', outcomeLength),
     trivial: !isAnswered && question === null,
     promptKey: question && digestOf(question),

@@ -1,16 +1,21 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { collect } from './help.ts';
-import type { Facet, Filters } from '../model/filters.ts';
+import type { Facet } from '../model/filters.ts';
+import type { ListFilters, WorkKind } from '../model/work/filters.ts';
 
-export type FilterFlags = Filters & { grep?: string; limit?: number };
+export type FilterFlags = ListFilters & { grep?: string; limit?: number };
 
-const facetFlags: Record<Facet, [argument: string, description: string]> = {
+const facetFlags: Record<Facet | WorkKind, [argument: string, description: string]> = {
   project: ['name', 'only this project'],
   author: ['name', 'only this author'],
   provider: ['name', 'only this agent, such as claude or "Claude Code"'],
   model: ['name', 'only this model, by id or display name'],
   branch: ['name', 'only this git branch'],
   tag: ['key:value', 'only with this tag; a key alone matches any value'],
+  file: ['path', 'only if it changed a file whose path ends like this'],
+  commit: ['hash', 'only if it made this commit'],
+  pr: ['number', 'only if it opened or worked on this pull request, by number or address'],
+  tool: ['name', 'only if it called this tool'],
 };
 
 /** The list's filters. `selectSessions` applies them. */

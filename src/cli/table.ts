@@ -5,26 +5,29 @@ export interface Column<Row> {
   cell(row: Row): string | null | undefined;
   /** Colours a cell that is already safe. */
   paint?(text: string, row: Row): string;
+  isRightAligned?: boolean;
 }
 
 const isPlain = (text: string) => /^[ -~]*$/.test(text);
 const widthOf = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
 
-/** A line a row, with no heading, so that `awk` can read it. A column that is empty in every row is left out. */
+/** A line a row, so that `awk` can read it. A column that is empty in every row is left out. */
 export function printTable<Row>(rows: Row[], columns: Column<Row>[]): void {
   const lines = rows.map(() => '');
 
-  for (const [position, { cell, paint }] of columns.entries()) {
+  for (const [position, { cell, paint, isRightAligned }] of columns.entries()) {
     const texts = rows.map((row) => cell(row) ?? '').map((text) => (isPlain(text) ? text : safeLine(text)));
     if (!texts.some(Boolean)) continue;
 
-    const widths = position === columns.length - 1 ? [] : texts.map((text) => widthOf(text) || 1);
+    const isLast = position === columns.length - 1;
+    const widths = isLast && !isRightAligned ? [] : texts.map((text) => widthOf(text) || 1);
     const widest = widths.reduce((a, b) => Math.max(a, b), 0);
 
     rows.forEach((row, index) => {
       const text = texts[index] || '-';
-      const gap = widest > 0 ? ' '.repeat(widest - (widths[index] ?? 0) + 2) : '';
-      lines[index] += (paint ? paint(text, row) : text) + gap;
+      const padding = ' '.repeat(widest - (widths[index] ?? 0));
+      const painted = paint ? paint(text, row) : text;
+      lines[index] += (isRightAligned ? padding + painted : painted + padding) + (isLast ? '' : '  ');
     });
   }
 

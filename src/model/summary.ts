@@ -1,7 +1,8 @@
 import type { LineCounts } from './changes.ts';
-import type { Session } from './session.ts';
+import type { Session, Usage } from './session.ts';
+import { type PricedUsage, type Prices, sessionCost } from './usage.ts';
 import type { Commit, PullRequest } from './work/commits.ts';
-import type { Workspace } from './work/paths.ts';
+import { isInProject, type Workspace } from './work/paths.ts';
 
 export interface Counts {
   prompts: number;
@@ -13,6 +14,8 @@ export interface Counts {
 /** All that lists, filters and charts need of a session, without its body. */
 export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd' | 'movedAnchors'>, Workspace {
   counts: Counts;
+  /** At list prices. `pricedUsage` applies the team's own. */
+  usageByModel?: PricedUsage[];
   /** A plain line from the last reply, or `''`. */
   outcome: string;
   /** Nothing was asked or answered: only a command such as `/exit`. */
@@ -41,11 +44,23 @@ export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | '
 export type ListedSession = Pick<
   Summary,
   'id' | 'title' | 'provider' | 'models' | 'startedAt' | 'project' | 'author' | 'branch' | 'tags' | 'counts'
-> & { url: string };
+> & {
+  url: string;
+  files: string[];
+  commits: Pick<Commit, 'hash' | 'subject' | 'anchor'>[];
+  usage: Usage | null;
+  costUsd: number | null;
+};
 
-export function listedSession(summary: Summary, url: string): ListedSession {
-  const { id, title, provider, models, startedAt, project, author, branch, tags, counts } = summary;
-  return { id, title, url, provider, models, startedAt, project, author, branch, tags, counts };
+export function listedSession(summary: Summary, url: string, prices: Prices = {}): ListedSession {
+  const { id, title, provider, models, startedAt, project, author, branch, tags, counts, usage = null } = summary;
+
+  // Where the project's root is unknown, so is which files lie outside it.
+  const files = summary.files.map(([path]) => path).filter((path) => !summary.folder || isInProject(path));
+  const commits = summary.commits?.map(({ hash, subject, anchor }) => ({ hash, subject, anchor })) ?? [];
+  const work = { files, commits, usage, costUsd: sessionCost(summary, prices) };
+
+  return { id, title, url, provider, models, startedAt, project, author, branch, tags, counts, ...work };
 }
 
 /** Newest first, then by id, so that the order never depends on the order of files. */

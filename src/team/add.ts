@@ -12,7 +12,7 @@ import { withScratchFolder } from '../cache/lock.ts';
 import { realPath } from '../cache/paths.ts';
 import type { Progress } from '../cache/pool.ts';
 import type { Problem } from '../formats/format.ts';
-import { startsWithin } from '../model/filters.ts';
+import { matchesFilters } from '../model/filters.ts';
 import type { Summary } from '../model/summary.ts';
 import type { Options, Pattern } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
@@ -117,7 +117,7 @@ export async function addSessions(site: Options, request: AddRequest = {}): Prom
       const read = archive.load(id);
       const names = request.only?.filter((name) => isInProjects([name], read, sources, realPath(options.root)));
       for (const name of names ?? []) unmatched.delete(name);
-      if (names?.length === 0 || !startsWithin(summary, { since: request.since })) continue;
+      if (names?.length === 0 || !matchesFilters(summary, { since: request.since }, 'utc')) continue;
 
       // The site's own tags have their own files, where they can be changed.
       const tags = Object.entries(read.tags).filter(([key]) => !Object.hasOwn(siteTags.get(id) ?? {}, key));

@@ -7,7 +7,7 @@ export function postCommitScript(options: Options, flags: { source?: string[] | 
   const args = ['hook', 'post-commit', '--run', '--site', options.root, ...sources, '--cache', options.cache];
 
   return `#!/bin/sh
-# Tags this branch's latest agent session with the new commit. Made by \`threadpress hook post-commit\`.
+# Tags the agent sessions that changed the new commit's files. Made by \`threadpress hook post-commit\`.
 node=${shellWord(process.execPath)}
 threadpress=${shellWord(process.argv[1] ?? '')}
 [ -x "$node" ] || node=node

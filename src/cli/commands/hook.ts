@@ -7,7 +7,7 @@ import { print, tell } from '../terminal.ts';
 export function hookCommand(program: Command): void {
   const command = program
     .command('hook')
-    .description("print a git hook that tags the branch's latest session with each commit")
+    .description('print a git hook that links each commit to the sessions that changed its files')
     .addArgument(new Argument('<name>', 'the git hook').choices(['post-commit']))
     .addOption(new Option('--run', 'what the printed hook calls').hideHelp());
 
@@ -21,8 +21,7 @@ export function hookCommand(program: Command): void {
 async function run(_name: string, flags: SiteFlags & { run?: boolean }): Promise<void> {
   if (flags.run) {
     const { tagCommit } = await import('../../team/commit-tag.ts');
-    const done = tagCommit(await openForHook(flags), process.cwd());
-    if (done) tell(`threadpress: ${done}`);
+    for (const line of tagCommit(await openForHook(flags), process.cwd())) tell(`threadpress: ${line}`);
   } else {
     const { postCommitScript } = await import('../../team/hook-script.ts');
     print(postCommitScript(await optionsFor(flags), flags));

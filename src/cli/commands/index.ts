@@ -15,6 +15,8 @@ import { replayCommand } from './replay.ts';
 import { resolveCommand } from './resolve.ts';
 import { searchCommand } from './search.ts';
 import { tagCommand } from './tag.ts';
+import { usageCommand } from './usage.ts';
+import { whyCommand } from './why.ts';
 
 /** In the order of `--help`. A command imports whatever is slow to load inside its action. */
 export const commands: ((program: Command) => void)[] = [
@@ -26,6 +28,8 @@ export const commands: ((program: Command) => void)[] = [
   removeCommand,
   listCommand,
   searchCommand,
+  whyCommand,
+  usageCommand,
   resolveCommand,
   diffCommand,
   tagCommand,
