@@ -37,7 +37,7 @@ export interface Archive {
 export interface ArchiveReport {
   /** Broken lines and files. */
   problems: Problem[];
-  /** Files that are no transcript, or hold no conversation. */
+  /** Files that are no transcript. Empty logs and warm-up agents are not listed. */
   skipped: Problem[];
   unknownRecords: Record<string, number>;
   /** Sessions left out by the options or by `remove`. */

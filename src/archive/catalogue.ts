@@ -8,7 +8,7 @@ import type { CachedFile } from '../cache/store.ts';
 // The catalogue lists what the cache holds. It names source files only by position or digest, since their paths are
 // not redacted. Each of its lines is JSON and is parsed only when asked for, so that a command pays for what it uses.
 
-/** Why a file is not read, and whether that counts as a problem. */
+/** Why a file is not read, and whether that counts as a problem. An empty file has no message. */
 export interface Unread {
   message: string;
   isProblem: boolean;
@@ -21,6 +21,8 @@ export interface Claim {
   format: string | null;
   /** Digests of the keys that tie it to other files. */
   keys: string[];
+  /** For a file that lists facts about many sessions: a digest of what it says of each, by the session's key. */
+  index?: Record<string, string>;
   unread?: Unread;
   /** From git, with the state of the repository when it was asked. */
   committer?: { name: string | null; history: string };

@@ -118,11 +118,19 @@ async function ingestGroups(refresh: Refresh, files: ClaimedFile[]): Promise<{ g
   const { context, pool, onProgress } = refresh;
   const done = reusableGroups(refresh);
 
-  const wanted = groupByKeys(files.map(({ claim }) => (claim.format ? claim.keys : undefined))).map((positions) => {
+  const indexes = files.flatMap(({ claim }, position) => (claim.index ? [{ rows: claim.index, position }] : []));
+  const groups = groupByKeys(files.map(({ claim }) => (claim.format && !claim.index ? claim.keys : undefined)));
+
+  const wanted = groups.map((own) => {
+    // An index changes with every session, so a group depends only on what the index says of that group.
+    const keys = own.flatMap((position) => files[position]?.claim.keys ?? []);
+    const naming = indexes.filter(({ rows }) => keys.some((key) => rows[key]));
+    const positions = [...own, ...naming.map(({ position }) => position)];
+
     const members = positions.flatMap((position) => files[position] ?? []);
     const made = members.map(({ found, pathDigest, claim }) => [
       pathDigest,
-      claim.digest,
+      claim.index ? keys.map((key) => claim.index?.[key]) : claim.digest,
       claim.committer?.name,
       found.source.author,
       found.source.project,

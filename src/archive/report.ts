@@ -20,13 +20,9 @@ export function reportOf(groups: OpenGroup[], catalogue: Catalogue, inputs: Inpu
     unknownRecords.set(type, (unknownRecords.get(type) ?? 0) + count);
   }
 
-  const silent = groups
-    .filter(({ ids, excludedIds, problems }) => ids.length + excludedIds.length + problems.length === 0)
-    .flatMap(({ paths }) => paths.map((path) => ({ path, message: 'holds no conversation' })));
-
   return {
     problems: problemsOf(groups, catalogue, inputs),
-    skipped: [...silent, ...unreadFiles(catalogue, inputs, false), ...inputs.skipped],
+    skipped: [...unreadFiles(catalogue, inputs, false), ...inputs.skipped],
     unknownRecords: Object.fromEntries(unknownRecords),
     excluded: groups.reduce((sum, group) => sum + group.excludedIds.length, 0),
     findings: groups.flatMap((group) => group.detail().findings),
@@ -35,7 +31,7 @@ export function reportOf(groups: OpenGroup[], catalogue: Catalogue, inputs: Inpu
 
 function unreadFiles({ unread }: Catalogue, inputs: Inputs, problems: boolean): Problem[] {
   return unread
-    .filter(([, { isProblem }]) => isProblem === problems)
+    .filter(([, { isProblem, message }]) => isProblem === problems && message)
     .map(([position, { message }]) => ({ path: inputs.files[position]?.path ?? '', message }))
     .filter(({ path }) => problems || !inputs.isSample(path));
 }

@@ -48,9 +48,7 @@ test('names every file that it does not read, with the cause', async () => {
   const { skipped, problems } = archive.report();
 
   expect(named(skipped).sort()).toEqual(
-    [/^empty.jsonl: empty/, /^notes.md: not a transcript/, /^photo.png: not a kind/].map((pattern) =>
-      expect.stringMatching(pattern),
-    ),
+    [/^notes.md: not a transcript/, /^photo.png: not a kind/].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(named(problems)).toEqual(
     [/^other.jsonl: no line/, /^torn.jsonl.zst: not whole/, /^wide.md: not UTF-8/].map((pattern) =>

@@ -5,6 +5,8 @@ import type { FoundFile } from './scan.ts';
 import { openSourceFile } from './source-file.ts';
 import { digestOf } from '../../cache/store.ts';
 
+const keyDigest = (key: string) => digestOf(safeId(key).toLowerCase()).slice(0, 12);
+
 /** Tells a file's format, and the keys that tie it to other files. */
 export function claimFile(found: FoundFile): Claim {
   const { stamp } = found;
@@ -21,11 +23,15 @@ export function claimFile(found: FoundFile): Claim {
   const { file, bytes } = opened;
 
   for (const format of formats) {
-    const keys = format.detect(file)?.map((key) => digestOf(safeId(key).toLowerCase()).slice(0, 12));
+    const rows = format.detectIndex?.(file);
+    const index = rows && Object.fromEntries([...rows].map(([id, row]) => [keyDigest(id), digestOf(row)]));
+    if (index) return { stamp, digest: '', format: format.name, keys: [], index };
+
+    const keys = format.detect(file)?.map(keyDigest);
     if (keys) return { stamp, digest: digestOf(bytes), format: format.name, keys };
   }
 
-  if (!/\S/.test(file.text)) return unread('empty', false);
+  if (!/\S/.test(file.text)) return unread('', false);
   if (/^\ufffd*([^\0]\0|\0[^\0]){8}/.test(file.text))
     return unread('not UTF-8 text, so it was not read; save it as UTF-8', true);
   if (/\.jsonl(\.zst)?$/i.test(file.path))

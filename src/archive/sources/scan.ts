@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import type { Problem } from '../../formats/format.ts';
+import { nameIndexFile } from '../../formats/codex/names.ts';
 import { uuidIn } from '../../formats/native/values.ts';
+import type { Problem } from '../../formats/format.ts';
 import { codeOf, UserError } from '../../model/errors.ts';
 import type { Options, Source } from '../../options/schema.ts';
 import { cacheMarker } from '../../cache/folder.ts';
@@ -27,7 +28,9 @@ export interface Scan {
 
 // Content tells the format. This only keeps a search of a whole project from reading its code and media.
 const transcriptName = /^[^.]+$|\.(md|markdown|txt|log|json|jsonl|ndjson|zst|bak|\d+)$/i;
-const housekeepingName = /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$/;
+const housekeepingName =
+  /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$|^sessions-index\.json$/;
+const codexLogFolder = /^(archived_)?sessions$/;
 const skippedFolder = /^(node_modules|\.git|.*\.threadpress)$/;
 
 /** The file that marks a folder as a built site. */
@@ -76,8 +79,12 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
     const entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (entries.some(({ name }) => name === siteMarker || name === cacheMarker)) return;
     const repository = entries.some(({ name }) => name === '.git') ? folder : outerRepository;
+    const wanted = wantedNames(
+      folder,
+      entries.map(({ name }) => name),
+    );
 
-    for (const entry of entries) {
+    for (const entry of entries.filter(({ name }) => wanted?.test(name) ?? true)) {
       const path = folder + sep + entry.name;
       if (seen.has(path) || skippedFolder.test(entry.name) || housekeepingName.test(entry.name)) continue;
 
@@ -109,14 +116,37 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
     else throw new UserError(`${source.path}: neither a file nor a folder. Save the transcript to a file first.`);
   }
 
+  // Codex keeps the names of its threads beside the folders of their logs.
+  for (const source of roots.filter(({ path }) => codexLogFolder.test(basename(path)))) {
+    const path = join(dirname(source.path), nameIndexFile);
+    if (!seen.has(path) && existsSync(path))
+      addFile(
+        path,
+        attempt(path, () => statSync(path)),
+        source,
+        undefined,
+      );
+  }
+
   result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
   return result;
 }
 
-/** SpecStory's dumps, and the long tool output that Claude Code keeps beside a log. Either may quote a transcript. */
+/** SpecStory's dumps and Claude Code's notes to itself, which may quote a transcript. */
 function holdsAgentsOwnFiles(parent: string, name: string): boolean {
   if (name === 'debug') return basename(parent) === '.specstory';
-  return name === 'tool-results' && (uuidIn(basename(parent)) !== undefined || existsSync(`${parent}.jsonl`));
+  if (name === 'memory') return basename(dirname(parent)) === 'projects' && /^([A-Z]-)?-/.test(basename(parent));
+  return name === 'tool-results' && !uuidIn(basename(parent)) && existsSync(`${parent}.jsonl`);
+}
+
+/** In some of an agent's folders only a few names are of use, and the rest, such as its credentials, are not opened. */
+function wantedNames(folder: string, names: string[]): RegExp | undefined {
+  if (basename(folder) === 'tool-results' && uuidIn(basename(dirname(folder)))) return /\.(txt|json)$/;
+
+  const hasCodexFiles =
+    basename(folder) === '.codex' || ['config.toml', 'history.jsonl'].every((name) => names.includes(name));
+  const isCodexHome = hasCodexFiles && names.some((name) => codexLogFolder.test(name));
+  return isCodexHome ? /^((archived_)?sessions|session_index\.jsonl)$/ : undefined;
 }
 
 function repositoryOf(path: string): string | undefined {

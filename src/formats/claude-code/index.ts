@@ -1,5 +1,6 @@
 import { emptySession, type Session } from '../../model/session.ts';
 import { wordSet } from '../../model/word-set.ts';
+import { continuedSessions } from '../continuations.ts';
 import type { Format, Problem, Reading, ReadSession, SourceFile } from '../format.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { conversationOf } from '../native/conversation.ts';
@@ -85,7 +86,9 @@ function readSession(id: string, records: JsonObject[], group: Group): Session {
 
   const cwd = firstValue(records, 'cwd');
   const pullRequestUrls = distinctStrings(records.map(({ prUrl }) => prUrl));
-  const continues = distinctStrings([...(conversation.continues ?? []), ...originsOf(id, chains.main)]);
+  const continues = distinctStrings(
+    [conversation.continues, originsOf(id, chains.main), continuedSessions(conversation).continues].flat(),
+  );
   const continuedBy = distinctStrings(
     records.map((record) => record.continuedInSessionId),
     id,

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../json-lines.ts';
-import { emptyThread, type Entry, isPrompt, notice, type Thread } from '../native/thread.ts';
+import { emptyThread, type Entry, isPrompt, notice, type Thread, wordsOf } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
 import { assistantEntries, attachmentEntries, systemEntries, userEntries } from './messages.ts';
@@ -82,7 +82,7 @@ function entriesOf(record: JsonObject, context: SessionContext): Entry[] {
 /** A copy of a record may have a new `uuid`, but keeps its time, its words and the ids of its message and calls. */
 function keyOf(record: JsonObject, entry: Entry, position: number): string {
   const callIds = blocksOf(record).map(({ id, tool_use_id }) => firstString(id, tool_use_id));
-  const words = 'text' in entry ? entry.text : '';
+  const words = wordsOf(entry);
   return [stringOf(record.timestamp), stringOf(objectOf(record.message).id), callIds, position, words].join(' ');
 }
 

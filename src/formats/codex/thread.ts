@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../model/session.ts';
 import { wordSet } from '../../model/word-set.ts';
-import { emptyThread, type Entry, type Thread } from '../native/thread.ts';
+import { emptyThread, type Entry, type Thread, wordsOf } from '../native/thread.ts';
 import { stringOf, uuidIn } from '../native/values.ts';
 import { isCallLine, readCalls } from './calls.ts';
 import { events } from './events.ts';
@@ -42,8 +42,7 @@ export function readThread(lines: Line[]): CodexThread {
 
   /** A fork's copy has new times, so an entry is known by its task's id, its position in the task and its words. */
   function keyOf(entry: Entry): string {
-    const words = 'text' in entry ? entry.text : 'subject' in entry ? entry.subject : '';
-    return task.id && `${task.id} ${thread.entries.length - task.start} ${words}`;
+    return task.id && `${task.id} ${thread.entries.length - task.start} ${wordsOf(entry)}`;
   }
 
   for (const line of lines) {

@@ -56,7 +56,12 @@ export function dropRepeats(sessionId: string, turns: Turn[], keys: Keys, histor
   const distinct = turns.flatMap((turn, position): Turn[] => {
     const anchor = turnAnchor(turn);
     const promptOriginal = findOriginal(turn, anchor);
-    const originals = turn.blocks.map((block, index) => findOriginal(turn, blockAnchor(anchor, index), block));
+    const isNew = !promptOriginal && Boolean(turn.prompt ?? turn.notice);
+
+    // What follows a new prompt is this session's own, however like another session's it may be.
+    const originals = turn.blocks
+      .map((block, index) => findOriginal(turn, blockAnchor(anchor, index), block))
+      .map((original) => (isNew && original?.sessionId !== sessionId ? undefined : original));
 
     // A log that starts to repeat itself looks as if it went back.
     const isNextRepeat = history.has(keys.get(turns[position + 1]) ?? '');

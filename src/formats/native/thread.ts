@@ -44,6 +44,12 @@ export function isPrompt(entry: Entry): entry is Prompt {
   return !('type' in entry);
 }
 
+/** What tells an entry from others of its time, for its key. */
+export function wordsOf(entry: Entry): string {
+  if ('text' in entry) return `${isPrompt(entry) ? 'prompt' : entry.type} ${entry.text}`;
+  return entry.type === 'tool' ? `${entry.name} ${entry.subject}` : entry.type;
+}
+
 export function notice(kind: Notice['kind'], text: string): Notice {
   return { type: 'notice', kind, text };
 }
