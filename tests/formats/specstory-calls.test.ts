@@ -58,7 +58,7 @@ describe('Claude Code', () => {
     ['the log says\nExit code 3', undefined],
     ['Exit code 2\nno such file', { status: 'failed', exitCode: 2 }],
     ['<tool_use_error>Bad input</tool_use_error>', { status: 'failed' }],
-    ["The user doesn't want to proceed with this tool use.", { status: 'cancelled' }],
+    ["The user doesn't want to proceed with this tool use.", { status: 'refused' }],
   ])('gives an outcome only where the output states one: %j', (output, outcome) => {
     expect(callOf('Bash', `\`ls\`\n\n${fence('text', output)}`).outcome).toEqual(outcome);
   });
@@ -97,12 +97,12 @@ describe('other providers', () => {
   });
 
   it('gives each file of a patch its own diff', () => {
-    const body = `**Add: \`a\`**\n\n${fence('diff', '+1')}\n\n**Delete: \`b\`**\n\n**Update: \`c\`**\n\n${fence('diff', '- 2')}`;
+    const body = `**Add: \`a\`**\n\n${fence('diff', '+1')}\n\n**Delete: \`b\`**\n\n**Update: \`c\`**\n\n${fence('diff', '*** Move to: d\n- 2')}`;
 
     expect(callOf('apply_patch', body).input).toEqual([
-      { type: 'diff', path: 'a', text: '+1' },
-      { type: 'diff', path: 'b', text: '@@ deleted' },
-      { type: 'diff', path: 'c', text: '- 2' },
+      { type: 'diff', path: 'a', change: 'created', text: '+1' },
+      { type: 'diff', path: 'b', change: 'deleted', text: '' },
+      { type: 'diff', path: 'd', movedFrom: 'c', text: '- 2' },
     ]);
   });
 

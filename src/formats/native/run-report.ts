@@ -1,7 +1,7 @@
 import { integerOf } from './values.ts';
 
 const reportLine =
-  /^(Chunk ID|Wall time|Exit code|Original token count|Total output lines): |^Process (exited|running) with |^Script /;
+  /^(Chunk ID|Wall time|Exit code|Original token count|Total output lines): |^Process (exited|running) with |^(Script|Wall time) /;
 
 /** Codex starts a command's output with a report on the run. Undefined where the text has none. */
 export function splitRunReport(

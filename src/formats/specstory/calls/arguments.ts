@@ -1,7 +1,8 @@
 import type { ToolCall, ToolPart } from '../../../model/session.ts';
-import { diffsOfPatch } from '../../codex/patches.ts';
+import { isEncrypted } from '../../codex/arguments.ts';
 import { scriptCall } from '../../codex/code-mode.ts';
 import type { JsonObject } from '../../json-lines.ts';
+import { diffsOfPatch } from '../../native/diffs.ts';
 import { firstLine, toolCall } from '../../native/tool-call.ts';
 import { stringOf } from '../../native/values.ts';
 import { fillFromResult } from '../../provenance.ts';
@@ -39,6 +40,8 @@ export function inputOf(args: Draft['args']): JsonObject {
   const input = new Map<string, unknown>();
 
   for (const [name, value] of args) {
+    if (isEncrypted(value)) continue;
+
     const usual = usualNames.get(name);
     const todos = name === 'todoList' && todosOf(stringOf(value));
     const questions = name === 'questions' && readPrintedQuestions(stringOf(value));

@@ -97,6 +97,7 @@ export function readResult(draft: Draft, text: string): ToolPart[] {
 
   switch (call.kind) {
     case 'shell':
+      if (call.name === 'write_stdin') fromResult.subject ??= /^Command: (.*)/.exec(text)?.[1] ?? '';
       noteExit(call, firstGroup(exitCodes, text) ?? closingExitCode.exec(text.slice(-200))?.[1]);
       return withoutReport(call, text) ?? textParts('plain', text);
     case 'edit':

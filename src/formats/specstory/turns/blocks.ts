@@ -1,4 +1,5 @@
 import type { Block } from '../../../model/session.ts';
+import { withoutDirectives } from '../../codex/directives.ts';
 import { trimBlankLines } from '../../user-text.ts';
 import { readImportedCall, readTaggedCall, readUntaggedCall } from '../calls/index.ts';
 import { fenceAfter, matchesAt } from '../../scanning.ts';
@@ -101,7 +102,7 @@ function* proseBlocks(untrimmed: string, message: Message): Generator<Block> {
 
   if (call) yield call;
   else if (statusNote.test(text)) yield { type: 'notice', kind: text === 'Cancelled' ? 'status' : 'error', text };
-  else yield { type: 'text', text, ...(model && { model }) };
+  else yield { type: 'text', text: withoutDirectives(text), ...(model && { model }) };
 }
 
 function* thoughtsAndProse(text: string, message: Message, moves: Moves): Generator<Block> {

@@ -1,1 +1,0 @@
-export { diffsOfPatch } from '../native/diffs.ts';
