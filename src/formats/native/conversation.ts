@@ -1,7 +1,7 @@
 import { maxSubagentDepth } from '../../model/nesting.ts';
 import type { Block, Session, Subagent, Turn } from '../../model/session.ts';
 import { walkSession } from '../../model/walk.ts';
-import { addToTurns } from '../turns.ts';
+import { addToTurns, withExpansionsAsNotices } from '../turns.ts';
 import { withoutWrappers } from '../user-text.ts';
 import { dropRepeats, type History, type Keys } from './repeats.ts';
 import { callsOf, isPrompt, notices, promptsOf, type SubagentThread, type Thread } from './thread.ts';
@@ -132,7 +132,8 @@ export function conversationOf(
 ): Conversation {
   const subagents = subagentThreads.filter(({ entries }) => entries.length > 0).sort(byStart);
   const layout = layOut(main, subagents);
-  const { turns, movedAnchors, continues } = dropRepeats(id, layout.turns, layout.keys, history);
+  const { movedAnchors, continues, ...distinct } = dropRepeats(id, layout.turns, layout.keys, history);
+  const turns = withExpansionsAsNotices(distinct.turns, 1);
   Object.assign(movedAnchors, anchorsOfMoved(layout));
 
   const delegated = subagentThreads.flatMap(({ requests }) => requests.map((used) => ({ ...used, isDelegated: true })));

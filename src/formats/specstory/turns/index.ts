@@ -1,6 +1,6 @@
 import type { Block, Prompt, Session, ToolPart, Turn } from '../../../model/session.ts';
 import { firstLine } from '../../native/tool-call.ts';
-import { addToTurns } from '../../turns.ts';
+import { addToTurns, withExpansionsAsNotices } from '../../turns.ts';
 import { splitUserText } from '../../user-text.ts';
 import { textOf, type Message } from '../file/messages.ts';
 import type { Quotation } from '../file/quotations.ts';
@@ -13,29 +13,6 @@ function withIdsLast(text: string): string {
   const ids = /^\s*<task-notification>((?:\n<(?:task-id|tool-use-id|output-file)>.*)+)/.exec(text)?.[1];
   const lines = ids?.replace(/\n<([\w-]+)>([^<]*)<\/\1>/g, '\n$1: $2');
   return lines ? text.replace('</task-notification>', (closer) => lines + closer) : text;
-}
-
-/** Commands that the agent's own program answers, so that a prompt after one is never its expansion. */
-const builtInCommand = /^\/(?:clear|compact|exit|quit|model|fast|login|logout|resume|status|config|plan|help)(?:\s|$)/;
-
-/** The text that a slash command stands for is recorded as a second prompt, in the same instant. */
-function isExpansion({ prompt, at }: Turn, before: Turn | undefined): boolean {
-  if (prompt?.kind !== 'text' || before?.prompt?.kind !== 'command' || builtInCommand.test(before.prompt.text)) {
-    return false;
-  }
-
-  const isUnanswered = before.blocks.every((block) => block.type === 'notice' && block.kind === 'context');
-  const isInstant = at && before.at ? Math.abs(Date.parse(at) - Date.parse(before.at)) <= 1000 : at === before.at;
-  return isUnanswered && isInstant;
-}
-
-function withExpansionsAsNotices(turns: Turn[]): Turn[] {
-  return turns.map((turn, index) => {
-    if (!isExpansion(turn, turns[index - 1])) return turn;
-
-    const text = [turn.prompt?.text, turn.notice?.text].filter(Boolean).join('\n\n');
-    return { ...turn, prompt: null, notice: { type: 'notice', kind: 'context', text } };
-  });
 }
 
 /** Claude Code writes its plan to a file and then asks for approval, in a call whose input SpecStory leaves out. */
@@ -104,5 +81,5 @@ export function turnsOf(quotations: Quotation[]): Pick<Session, 'turns' | 'moved
   addPlans(turns);
   noteRepeats(turns, moves);
   const moved = applyMoves(turns, moves);
-  return { ...moved, turns: withExpansionsAsNotices(moved.turns) };
+  return { ...moved, turns: withExpansionsAsNotices(moved.turns, 1000) };
 }
