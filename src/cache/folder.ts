@@ -33,12 +33,13 @@ export async function withCache<Result>(cache: string, work: () => Promise<Resul
 }
 
 /**
- * Deletes the chosen parts. Within a part, a folder named by `processName` stays while its process runs, and
+ * Deletes the chosen parts, but for `pushed`, which holds no text and keeps wiki pages from growing in detail.
+ * Within a part, a folder named by `processName` stays while its process runs, and
  * that process must keep it up to date. The caller holds the lock.
  */
 export function clearCache(cache: string, isChosen: (part: string) => boolean = () => true): void {
   for (const entry of readdirSync(cache, { withFileTypes: true })) {
-    if ([cacheMarker, '.gitignore', 'lock'].includes(entry.name) || !isChosen(entry.name)) continue;
+    if ([cacheMarker, '.gitignore', 'lock', 'pushed'].includes(entry.name) || !isChosen(entry.name)) continue;
 
     const path = cachePath(cache, entry.name);
     const isInUse = entry.isDirectory() && sweepEnded(path).length > 0;

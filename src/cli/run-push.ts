@@ -1,6 +1,6 @@
 import { permalink } from '../model/permalinks.ts';
 import type { PageResult } from '../push/push.ts';
-import { savedIds } from '../push/saved-ids.ts';
+import { savedPages } from '../push/saved-pages.ts';
 import type { Connection, Service } from '../push/service.ts';
 import { pushSessions } from '../push/sessions.ts';
 import { systemClock } from '../push/transport.ts';
@@ -42,35 +42,37 @@ export async function runPush<Unit>(
 
   try {
     const service = await open({ environment: process.env, pace, force, warn });
-    const saved = savedIds(options.cache, service.address);
+    const saved = savedPages(options.cache, service.address);
     const results: PageResult[] = [];
     if (!options.siteUrl) warn('Set siteUrl in the options, so that the pages can link back to the site.');
 
-    await pushSessions(ids, service, {
-      selection: flags,
-      dryRun,
-      force,
-      saved,
-      pace,
-      warn,
-      onPlan,
+    await saved.exclusively(() =>
+      pushSessions(ids, service, {
+        selection: flags,
+        dryRun,
+        force,
+        saved,
+        pace,
+        warn,
+        onPlan,
 
-      load(id, index) {
-        label = `Session ${index + 1} of ${ids.length}`;
-        return { session: archive.load(id), permalink: permalink(options, id) };
-      },
+        load(id, index) {
+          label = `Session ${index + 1} of ${ids.length}`;
+          return { session: archive.load(id), permalink: permalink(options, id) };
+        },
 
-      onPushed(pages) {
-        progress.clear();
-        for (const page of pages) print(describe(page, dryRun));
-        results.push(...pages);
-      },
+        onPushed(pages) {
+          progress.clear();
+          for (const page of pages) print(describe(page, dryRun));
+          results.push(...pages);
+        },
 
-      onFailure(subject, error) {
-        warn(`${subject}: ${error.message}`);
-        process.exitCode = 1;
-      },
-    });
+        onFailure(subject, error) {
+          warn(`${subject}: ${error.message}`);
+          process.exitCode = 1;
+        },
+      }),
+    );
 
     const written = results.filter(({ action }) => action !== 'keep');
     const pages = `${counted(written.length, 'page')} (${sizeOf(written)})`;

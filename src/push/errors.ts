@@ -15,10 +15,13 @@ export class Refusal extends UserError {
 }
 
 /** A request failed in a way that may pass. A write may have been applied, so look before repeating it. */
-export class Unsettled extends UserError {}
+export class OutcomeUnknown extends UserError {}
 
 /** Confluence has a page with this title, which we cannot see: as yet if it is new, or ever if it is restricted. */
-export class TitleTaken extends Unsettled {}
+export class TitleTaken extends OutcomeUnknown {}
+
+/** A certificate is not trusted, or a proxy said no. Trying again would not help. */
+export class ConnectionRefused extends UserError {}
 
 /** The service wants no more requests for now. */
 export class Throttled extends UserError {}
@@ -35,7 +38,13 @@ export function concernsOneSession(error: UserError): boolean {
 
 /** Whether no other session can fare better. */
 export function endsPush(error: UserError): boolean {
-  return error instanceof Throttled || isRefusal(error, 401, 429);
+  return error instanceof Throttled || error instanceof ConnectionRefused || isRefusal(error, 401, 429);
+}
+
+/** For a look-up that an older server, or a token with fewer permissions, may refuse. */
+export function undefinedIfUnavailable(error: unknown): undefined {
+  if (isRefusal(error, 400, 403, 404)) return undefined;
+  throw error;
 }
 
 export function undefinedIfMissing(error: unknown): undefined {
@@ -46,8 +55,12 @@ export function undefinedIfMissing(error: unknown): undefined {
 const conflicts = {
   edited: 'was edited after the last push',
   foreign: 'has the title of this session but was not made by Threadpress',
-  fuller: 'holds more turns than this copy of the session',
+  moreTurns: 'holds more turns than this copy of the session',
 };
+
+export function pushedMeanwhile(url: string): SessionFailure {
+  return new SessionFailure(`${url} is being written by another push, so it was left alone. Push again afterwards.`);
+}
 
 export function conflict(kind: keyof typeof conflicts, url: string): SessionFailure {
   return new SessionFailure(`${url} ${conflicts[kind]}, so it was left alone. Add --force to overwrite it.`);

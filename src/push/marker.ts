@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { details, type Selection, wikiMaxOutput } from '../export/selection.ts';
+import { digestOf } from '../cache/store.ts';
+import { details, formatRanges, type Selection } from '../export/selection.ts';
 import type { TurnRange } from '../model/turn-ranges.ts';
 
 export const markerOpening = 'Published by Threadpress';
@@ -13,22 +14,16 @@ export const markerFields = {
   selection: z.string(),
 };
 
-/** What a page's marker tells a later push, which may have no other memory. */
+/** What each pushed page tells a later push, which may have no other memory. */
 export type Marker = z.infer<z.ZodMiniObject<typeof markerFields>>;
-
-/** What is not asked for stays as the page has it, so that a plain push never widens a page. */
-export function selectionFor({ turns, detail, maxOutput }: Selection, marker: Marker | undefined): Selection {
-  const kept = readSelection(marker);
-  return { turns, detail: detail ?? kept?.detail ?? 'full', maxOutput: maxOutput ?? kept?.maxOutput ?? wikiMaxOutput };
-}
 
 /** Such as `conversation 20000 1-1 4-Infinity`. */
 export function serializeSelection({ detail, maxOutput, turns = [] }: Selection): string {
   return [detail, maxOutput, ...turns.map((range) => range.join('-'))].join(' ');
 }
 
-export function readSelection(marker: Marker | undefined): Selection | undefined {
-  const [name, most, ...ranges] = marker?.selection.split(' ') ?? [];
+export function parseSelection(text = ''): Selection | undefined {
+  const [name, most, ...ranges] = text.split(' ');
   const detail = details.find((detail) => detail === name);
   if (!detail || !(Number(most) >= 0)) return undefined;
 
@@ -37,4 +32,41 @@ export function readSelection(marker: Marker | undefined): Selection | undefined
     return [Number(first), Number(last)];
   });
   return { detail, maxOutput: Number(most), turns: turns.length > 0 ? turns : undefined };
+}
+
+/** Where records of one page disagree, the page gets no more than any of them allows. */
+export function narrowest(records: (string | undefined)[]): Selection | undefined {
+  const selections = records.flatMap((record) => parseSelection(record) ?? []);
+  if (selections.length === 0) return undefined;
+
+  return {
+    turns: selections[0]?.turns,
+    detail: details.findLast((level) => selections.some(({ detail }) => detail === level)),
+    maxOutput: Math.min(...selections.map(({ maxOutput = Infinity }) => maxOutput)),
+  };
+}
+
+/** The keys of all a session's pages start alike, which is how a push finds those that it was not asked for. */
+export function keyOf(id: string, turns?: TurnRange[], part = 1): string {
+  const chosen = turns ? `-t${digestOf(formatRanges(turns)).slice(0, 8)}` : '';
+  return `tp-${digestOf(id).slice(0, 12)}${chosen}${part === 1 ? '' : `-${part}`}`;
+}
+
+/** The key of the whole session's first page. */
+export function sessionKeyOf(key: string): string {
+  return key.split('-', 2).join('-');
+}
+
+export function isFirstPart(key: string): boolean {
+  return /^tp-[\da-f]+(-t[\da-f]+)?$/.test(key);
+}
+
+/** The last in a title, since a person may have written after it. */
+export function keyIn(title: string): string | undefined {
+  return [...title.matchAll(/\[(tp-[\da-ft-]{1,40})\]/g)].at(-1)?.[1];
+}
+
+/** Page ids by key. Of two pages with one key, the first counts. */
+export function idsByKey(pages: { id: string; key: string | undefined }[]): Map<string, string> {
+  return new Map(pages.toReversed().flatMap(({ id, key }) => (key ? [[key, id]] : [])));
 }

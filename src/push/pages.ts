@@ -8,9 +8,8 @@ import { modelName } from '../model/families.ts';
 import type { Session } from '../model/session.ts';
 import { clipped } from '../model/text.ts';
 import { counted } from '../render/words.ts';
-import { keyOf } from './keys.ts';
-import { serializeSelection } from './marker.ts';
-import type { Facts, Identity, Page, Service } from './service.ts';
+import { keyOf, serializeSelection } from './marker.ts';
+import type { Columns, Identity, Page, Service } from './service.ts';
 
 export interface Source {
   session: Session;
@@ -33,7 +32,7 @@ export function turnCount({ turns, movedAnchors = {} }: Session): number {
   return last + Number(turns[0]?.number === 0);
 }
 
-function factsOf({ session, permalink }: Source): Facts {
+function columnsOf({ session, permalink }: Source): Columns {
   const [model] = session.models.map(modelName);
 
   return {
@@ -69,7 +68,7 @@ export function pagesOf<Unit>(source: Source, selection: Selection, { convert, l
     turns: index === 0 ? turnCount(source.session) : 0,
     pages: index === 0 ? bodies.length : 1,
     selection: index === 0 ? serializeSelection(selection) : '',
-    facts: factsOf(source),
+    columnValues: columnsOf(source),
     units: [
       ...convert(index === 0 ? head : []),
       ...body.flat(),

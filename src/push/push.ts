@@ -1,18 +1,19 @@
 import { jsonBytes } from '../export/batches.ts';
 import { excerptOf } from '../export/excerpt.ts';
-import type { Selection } from '../export/selection.ts';
-import { conflict, Unsettled } from './errors.ts';
-import { selectionFor } from './marker.ts';
+import { type Selection, wikiMaxOutput } from '../export/selection.ts';
+import { conflict, OutcomeUnknown } from './errors.ts';
+import { narrowest, parseSelection } from './marker.ts';
 import { identityOf, pagesOf, type Source, turnCount } from './pages.ts';
-import type { SavedIds } from './saved-ids.ts';
-import type { Change, PageLink, Service } from './service.ts';
+import type { SavedPages } from './saved-pages.ts';
+import type { Change, Identity, PageLink, Service } from './service.ts';
 import { backOff, type Pace } from './transport.ts';
 
 export interface PushOptions {
   dryRun: boolean;
   force: boolean;
-  saved: SavedIds;
+  saved: SavedPages;
   pace: Pace;
+  warn(message: string): void;
   /** Before the first write. */
   onPlan(pages: PageResult[]): void;
 }
@@ -61,7 +62,7 @@ export async function pushPages<Unit>(
       if (!options.dryRun) for (const step of steps) await step.run?.();
       return [...results.values()];
     } catch (error) {
-      if (!(error instanceof Unsettled) || failures >= mostFailures) throw error;
+      if (!(error instanceof OutcomeUnknown) || failures >= mostFailures) throw error;
 
       const wait = backOff(failures);
       options.pace.onWait(Math.ceil(wait / 1000));
@@ -75,21 +76,39 @@ async function plan<Unit>(
   source: Source,
   asked: Selection,
   service: Service<Unit>,
-  { force, saved }: PushOptions,
+  options: PushOptions,
 ): Promise<Step[]> {
+  const { force, saved } = options;
+  const find = (page: Identity, parentId?: string) => service.find(page, saved.get(page.key)?.id, parentId);
+
   const excerpt = excerptOf(source.session, source.permalink, asked);
   const firstIdentity = identityOf(excerpt, asked.turns, 1);
-  const first = await service.find(firstIdentity, saved.get(firstIdentity.key));
-  if (first?.marker && first.marker.turns > turnCount(source.session) && !force) throw conflict('fuller', first.url);
+  const first = await find(firstIdentity);
+  if (first?.marker && first.marker.turns > turnCount(source.session) && !force) throw conflict('moreTurns', first.url);
 
-  const pages = pagesOf(source, selectionFor(asked, first?.marker), service);
+  // What is not asked for stays as the page had it, so that a plain push never widens a page.
+  const kept =
+    parseSelection(first?.marker?.selection) ?? (await formerSelection(firstIdentity, Boolean(first), service, saved));
+  if (kept === 'unknown' && !asked.detail && (force || !first)) {
+    options.warn(
+      `${source.session.id}: the earlier page no longer says how much it held, so this one gets the conversation only. Give --detail to choose.`,
+    );
+  }
+
+  const { detail = 'full', maxOutput = wikiMaxOutput } =
+    kept === 'unknown' ? ({ detail: 'conversation' } as Selection) : kept;
+  const pages = pagesOf(
+    source,
+    { turns: asked.turns, detail: asked.detail ?? detail, maxOutput: asked.maxOutput ?? maxOutput },
+    service,
+  );
   let parent: PageLink | undefined = first;
   const steps: Step[] = [];
 
   // Parts that are no longer needed go first, while the first part's marker still counts them.
   for (let part = first?.marker?.pages ?? 0; part > pages.length; part -= 1) {
     const identity = identityOf(excerpt, asked.turns, part);
-    const surplus = await service.find(identity, saved.get(identity.key), parent?.id);
+    const surplus = await find(identity, parent?.id);
     if (!surplus) continue;
 
     const { requests, run } = await surplus.planRemoval();
@@ -98,23 +117,25 @@ async function plan<Unit>(
   }
 
   for (const page of pages) {
-    const existing = page.part === 1 ? first : await service.find(page, saved.get(page.key), parent?.id);
+    const existing = page.part === 1 ? first : await find(page, parent?.id);
     const blocks = page.units.reduce((sum, unit) => sum + service.countBlocks(unit), 0);
-    const facts = { title: page.title, url: existing?.url, blocks, bytes: jsonBytes(page.units) };
+    const summary = { title: page.title, url: existing?.url, blocks, bytes: jsonBytes(page.units) };
 
     if (existing) {
       const change = await existing.planUpdate(page);
       const run = async () => {
-        saved.set(page.key, existing.id);
         await change?.run();
+        saved.set(page.key, { id: existing.id, selection: page.selection });
       };
-      steps.push({ result: { ...facts, action: change ? 'update' : 'keep', requests: change?.requests ?? 0 }, run });
+      steps.push({ result: { ...summary, action: change ? 'update' : 'keep', requests: change?.requests ?? 0 }, run });
       continue;
     }
 
-    const result: PageResult = { ...facts, action: 'create', requests: service.requestsToCreate(page) };
+    const result: PageResult = { ...summary, action: 'create', requests: service.requestsToCreate(page) };
     const run = async () => {
-      const link = await service.create(page, parent?.id, (id) => saved.set(page.key, id));
+      const link = await service.create(page, parent?.id, (id) =>
+        saved.set(page.key, { id, selection: page.selection }),
+      );
       result.url = link.url;
       parent ??= link;
     };
@@ -122,4 +143,16 @@ async function plan<Unit>(
   }
 
   return steps;
+}
+
+/** For a page that was deleted or has lost its marker. It is empty if there seems never to have been a page. */
+async function formerSelection<Unit>(
+  { key }: Identity,
+  exists: boolean,
+  service: Service<Unit>,
+  saved: SavedPages,
+): Promise<Selection | 'unknown'> {
+  const page = saved.get(key);
+  const records = [...(page ? [page.selection] : []), ...(await service.trashedSelections(key, page?.id))];
+  return narrowest(records) ?? (exists || records.length > 0 ? 'unknown' : {});
 }

@@ -17,11 +17,11 @@ export interface Identity {
 export interface Page<Unit> extends Identity, Marker {
   title: string;
   units: Unit[];
-  facts: Facts;
+  columnValues: Columns;
 }
 
 /** For the columns of a database, by name. */
-export type Facts = Record<string, string | null | undefined>;
+export type Columns = Record<string, string | null | undefined>;
 
 export interface Connection {
   environment: Environment;
@@ -58,8 +58,10 @@ export interface Service<Unit> {
   countBlocks(unit: Unit): number;
   /** `parentId` is the first part's, where that exists. */
   find(page: Identity, savedId: string | undefined, parentId?: string): Promise<ExistingPage<Unit> | undefined>;
-  /** The keys of existing pages, which include all that start with this stem. */
-  keys(stem: string): Promise<string[]>;
+  /** The `selection` of each page with this key that the service shows in its trash, where it can still be read. */
+  trashedSelections(key: string, savedId: string | undefined): Promise<(string | undefined)[]>;
+  /** The keys of existing pages, which include all that start with this session key. */
+  keys(sessionKey: string): Promise<string[]>;
   /** Drops what it has read, after a write of unknown outcome. */
   forget(): void;
   requestsToCreate(page: Page<Unit>): number;

@@ -3,8 +3,7 @@ import type { Selection } from '../export/selection.ts';
 import { UserError } from '../model/errors.ts';
 import { counted } from '../render/words.ts';
 import { concernsOneSession, endsPush } from './errors.ts';
-import { isFirstPart, keyOf, stemOf } from './keys.ts';
-import { readSelection } from './marker.ts';
+import { isFirstPart, keyOf, parseSelection, sessionKeyOf } from './marker.ts';
 import type { Source } from './pages.ts';
 import { type PageResult, pushPages, type PushOptions } from './push.ts';
 import type { Service } from './service.ts';
@@ -16,7 +15,6 @@ export interface SessionsOptions extends PushOptions {
   onPushed(pages: PageResult[]): void;
   /** `subject` is the session's id, with the page's address if it is not the one asked for. */
   onFailure(subject: string, error: UserError): void;
-  warn(message: string): void;
 }
 
 const mostFailuresInARow = 5;
@@ -73,12 +71,13 @@ async function pushSession<Unit>(
   const push = async (chosen: Selection) => options.onPushed(await pushPages(source, chosen, service, options));
   await attempt(id, () => push(selection));
 
-  const stem = keyOf(id);
-  const listed = (await attempt(id, () => service.keys(stem))) ?? [];
-  const isOther = (key: string) => stemOf(key) === stem && isFirstPart(key) && key !== keyOf(id, selection.turns);
+  const sessionKey = keyOf(id);
+  const listed = (await attempt(id, () => service.keys(sessionKey))) ?? [];
+  const isOther = (key: string) =>
+    sessionKeyOf(key) === sessionKey && isFirstPart(key) && key !== keyOf(id, selection.turns);
 
-  for (const key of new Set([...listed, ...saved.keys(stem)].filter(isOther).sort())) {
-    const page = await attempt(id, () => service.find({ key, part: 1 }, saved.get(key)));
+  for (const key of new Set([...listed, ...saved.keys(sessionKey)].filter(isOther).sort())) {
+    const page = await attempt(id, () => service.find({ key, part: 1 }, saved.get(key)?.id));
     if (!page) continue;
 
     if (selection.turns) {
@@ -87,7 +86,7 @@ async function pushSession<Unit>(
     }
 
     await attempt(`${id} (${page.url})`, async () => {
-      const turns = readSelection(page.marker)?.turns;
+      const turns = parseSelection(page.marker?.selection)?.turns;
       if (keyOf(id, turns) === key) return push({ turns });
       throw new SessionFailure('This page no longer says which turns it holds. Push it with --turns, or delete it.');
     });

@@ -1,3 +1,4 @@
+import type { Dispatcher } from 'undici';
 import { UsageError, UserError } from '../model/errors.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -20,4 +21,30 @@ export function serviceAddress(text: string, name: string): string {
     throw new UsageError(`${name} must use https://, or the token would cross the network unencrypted.`);
   }
   return url.origin + url.pathname.replace(/\/$/, '');
+}
+
+/**
+ * A `fetch` that goes through HTTPS_PROXY, except to the hosts in NO_PROXY. Plain HTTP is allowed only on loopback, and
+ * is never proxied, as the proxy could read the token.
+ */
+export function fetchFor(environment: Environment): (url: string, init: RequestInit) => Promise<Response> {
+  const proxy = (environment.https_proxy || environment.HTTPS_PROXY)?.trim();
+  if (!proxy) return fetch;
+
+  const httpsProxy = proxy.includes('://') ? proxy : `http://${proxy}`;
+  if (!URL.canParse(httpsProxy))
+    throw new UsageError('HTTPS_PROXY must be an address such as http://proxy.example.com:3128.');
+
+  const noProxy = environment.no_proxy || environment.NO_PROXY || '';
+  let dispatcher: Dispatcher | undefined;
+
+  return async (url, init) => {
+    if (!url.startsWith('https:')) return fetch(url, init);
+
+    const undici = await import('undici');
+    dispatcher ??= new undici.EnvHttpProxyAgent({ httpProxy: '', httpsProxy, noProxy });
+
+    // The package declares its own copies of the standard types.
+    return undici.fetch(url, { ...(init as object), dispatcher }) as unknown as Response;
+  };
 }

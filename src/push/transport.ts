@@ -2,7 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { isObject, parseJson } from '../formats/json-lines.ts';
 import { codeOf, messageOf, UserError } from '../model/errors.ts';
 import { clipped, oneLine } from '../model/text.ts';
-import { Refusal, Throttled, Unsettled } from './errors.ts';
+import { ConnectionRefused, Refusal, Throttled, OutcomeUnknown } from './errors.ts';
+import { type Environment, fetchFor } from './settings.ts';
 
 export interface Clock {
   now(): number;
@@ -26,7 +27,7 @@ interface Rules {
   /** Taken out of whatever the service says, in case it quotes a header. */
   secrets: string[];
   /** Words that mark a failure as lasting, though its status says that it may pass. */
-  hopeless: string;
+  permanentError: string;
   /** What to do about a refusal, by its status. */
   advice: Record<number, string> & { other: string };
 }
@@ -38,6 +39,15 @@ const most = { tries: 5, rateLimits: 12, waitSeconds: 900, requestSeconds: 120 }
 // Three a second is exactly Notion's budget, which would leave nothing for a push that follows at once.
 const longSecond = 1050;
 
+/** By an error's code and message. */
+const lastingFailures: [pattern: RegExp, advice: string][] = [
+  [
+    /^\w*(CERT|UNABLE_TO_VERIFY|INVALID_CA)/,
+    'Its certificate is not trusted. If your company has its own authority, name that certificate in NODE_EXTRA_CA_CERTS.',
+  ],
+  [/Proxy response \(40[37]\)/, 'Check the user name and password in HTTPS_PROXY, or add this host to NO_PROXY.'],
+];
+
 export function backOff(failures: number): number {
   return Math.min(60_000, 1000 * 2 ** failures) * (0.5 + Math.random() / 2);
 }
@@ -46,15 +56,20 @@ export function backOff(failures: number): number {
  * The `fetch` under both services' clients, whose own retries neither pace, nor wait past a minute, nor know which
  * writes are safe to repeat. It follows no redirect, and resolves only to a success with a JSON or empty body.
  */
-export function transportFor({ service, perSecond, secrets, hopeless, advice }: Rules, pace: Pace): Send {
+export function transportFor(
+  { service, perSecond, secrets, permanentError, advice }: Rules,
+  pace: Pace,
+  environment: Environment,
+): Send {
+  const fetch = fetchFor(environment);
   const { clock, onRequest, onWait } = pace;
   const answeredAt: number[] = [];
   let notBefore = 0;
 
-  const scrubbed = (text: string) =>
+  const safeToPrint = (text: string) =>
     clipped(oneLine(secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)), 300);
 
-  async function takeTurn(): Promise<void> {
+  async function waitForRateLimit(): Promise<void> {
     const seconds = Math.ceil((notBefore - clock.now()) / 1000);
     if (seconds > most.waitSeconds) {
       throw new Throttled(`${service} asks for a pause of ${Math.ceil(seconds / 60)} minutes. Push again after that.`);
@@ -67,15 +82,20 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
   }
 
   async function exchange(...[url, init]: Parameters<Send>) {
-    await takeTurn();
+    await waitForRateLimit();
 
     try {
       const signal = AbortSignal.timeout(most.requestSeconds * 1000);
       const response = await fetch(url, { ...init, redirect: 'manual', signal });
       return { status: response.status, headers: response.headers, text: await response.text() };
     } catch (error) {
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      return { status: 0, headers: new Headers(), text: messageOf(cause) || (codeOf(cause) ?? '') };
+      let cause = error;
+      while (cause instanceof Error && cause.cause) cause = cause.cause;
+
+      const text = messageOf(cause) || (codeOf(cause) ?? '');
+      const advice = lastingFailures.find(([pattern]) => pattern.test(`${codeOf(cause)} ${text}`))?.[1];
+      if (advice) throw new ConnectionRefused(`Cannot reach ${new URL(url).origin} (${safeToPrint(text)}). ${advice}`);
+      return { status: 0, headers: new Headers(), text };
     } finally {
       answeredAt.push(clock.now());
       onRequest();
@@ -93,17 +113,17 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
         throw new UserError(`${origin} answered with a web page, not with ${service}'s API. Check the address.`);
       }
       if (status >= 300 && status < 400) {
-        const target = scrubbed(URL.parse(headers.get('location') ?? '', url)?.origin ?? origin);
+        const target = safeToPrint(URL.parse(headers.get('location') ?? '', url)?.origin ?? origin);
         throw new UserError(
           `${origin} redirects to a page on ${target}, and tokens follow no redirect. Check the address and the token.`,
         );
       }
 
-      const detail = scrubbed(detailOf(body) ?? `HTTP ${status}, with no explanation`);
+      const detail = safeToPrint(detailOf(body) ?? `HTTP ${status}, with no explanation`);
       const isLimited = status === 429 || status === 529;
       const mayPass = isLimited || status === 0 || status === 409 || status >= 500;
       if (status === 403 && body === undefined) throw new Refusal(status, detail, blocked(service, init.body));
-      if (!mayPass || text.includes(hopeless)) {
+      if (!mayPass || text.includes(permanentError)) {
         throw new Refusal(status, detail, `${service} refused (${detail}). ${advice[status] ?? advice.other}`);
       }
 
@@ -112,10 +132,10 @@ export function transportFor({ service, perSecond, secrets, hopeless, advice }: 
 
       const message =
         status === 0
-          ? `Cannot reach ${origin} (${scrubbed(text)}). Check the address and the network, then push again.`
+          ? `Cannot reach ${origin} (${safeToPrint(text)}). Check the address and the network, then push again.`
           : `${service} keeps failing (${detail}). Push again later: it goes on where it stopped.`;
       if (isLimited) throw new Throttled(message);
-      throw init.method === 'GET' ? new UserError(message) : new Unsettled(message);
+      throw init.method === 'GET' ? new UserError(message) : new OutcomeUnknown(message);
     }
   };
 }

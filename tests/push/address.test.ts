@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pageIdIn, siteAddress } from '../../src/push/confluence/address.ts';
+import { parentIdIn, siteAddress } from '../../src/push/confluence/connect.ts';
 
 const hosts = ['example.com', 'pages', 'spaces', 'display', 'wiki', 'pages:8443'];
 
@@ -18,6 +18,6 @@ test.each(hosts)('the host %s is kept, and only the path is cut', (host) => {
 
 test("a parent's id comes from the path or the query of its link", () => {
   for (const link of ['12', 'https://pages/7/pages/12/Title', 'https://pages/7/pages/viewpage.action?pageId=12#top'])
-    expect(pageIdIn(link)).toBe('12');
-  expect(() => pageIdIn('https://pages/7')).toThrow('--parent');
+    expect(parentIdIn(link)).toBe('12');
+  expect(() => parentIdIn('https://pages/7')).toThrow('--parent');
 });

@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { writeStored } from '../../src/formats/stored/write.ts';
 import { workOf } from '../export/sessions.ts';
 import { runCli } from '../support/cli.ts';
 import { temporaryFolder, writeFiles } from '../support/files.ts';
 import { destination } from './harness.ts';
+import { startNotion } from './stand-ins/notion.ts';
 
 test('push --all redacts every page, widens none, and goes on past a blocked session', async () => {
   const wiki = await destination('dataCenter');
@@ -31,4 +32,15 @@ test('push --all redacts every page, widens none, and goes on past a blocked ses
   expect(turns.text).toMatch(/Output 1\.1 \[REDACTED/);
   expect(loom.text).toContain('Answer 2');
   expect(loom.text).not.toContain('Output');
+});
+
+test('two pushes from one site take turns', async () => {
+  const notion = await startNotion();
+  onTestFinished(notion.close);
+  const cwd = temporaryFolder({ 'content/kiln.json': writeStored(workOf(1)) });
+  const push = () => runCli(['push', 'notion', 'kiln', '--parent', notion.rootId], { cwd, env: notion.environment });
+
+  const results = await Promise.all([push(), push()]);
+  expect(results.map(({ stdout }) => stdout.split(' ')[0]).sort()).toEqual(['Created', 'Unchanged']);
+  expect(notion.writes()).toHaveLength(1);
 });

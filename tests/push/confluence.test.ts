@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { workOf } from '../export/sessions.ts';
 import { actions, destination } from './harness.ts';
 
@@ -41,14 +41,14 @@ test('the space is listed once for all sessions, even after a failed write', asy
   wiki.failOnce((request) => request.isWrite, { applied: true, status: 503 });
   await wiki.pushAll([...'abc'].map((id) => workOf(1, { id })));
 
-  expect(wiki.requests.filter(({ query }) => query.has('limit'))).toHaveLength(1);
+  expect(wiki.requests.filter(({ query }) => query.has('limit') && !query.has('status'))).toHaveLength(1);
   expect(wiki.pages()).toHaveLength(3);
 });
 
 test.each(['cloud', 'dataCenter'])('%s: a wrong space or parent is named', async (kind) => {
   const wiki = await destination(kind);
   await expect(wiki.push(workOf(1), { settings: { space: 'OPS' } })).rejects.toThrow('no space with the key OPS');
-  await expect(wiki.push(workOf(1), { settings: { parent: '12' } })).rejects.toThrow('no page 12');
+  await expect(wiki.push(workOf(1), { settings: { parent: '12' } })).rejects.toThrow('no page or folder 12');
 });
 
 test('the link of a page serves as both address and parent', async () => {
@@ -83,4 +83,32 @@ test('a label that fails is only a warning', async () => {
 
   expect(actions(await wiki.push(workOf(1)))).toEqual(['create']);
   expect(wiki.warnings).toEqual([expect.stringContaining('could not be labelled')]);
+});
+
+describe.each(['cloud', 'dataCenter'])('%s: after an old version is deleted', (kind) => {
+  test.each([1, 2])("a person's edit that now has the number of our version %i is kept", async (pushes) => {
+    const wiki = await destination(kind);
+    for (let turns = 1; turns <= pushes; turns++) await wiki.push(workOf(turns));
+    wiki.pages()[0].edit('A note');
+    wiki.pages()[0].deleteOldVersion();
+
+    await expect(wiki.push(workOf(3))).rejects.toThrow('was edited');
+  });
+
+  test('our own version is still known', async () => {
+    const wiki = await destination(kind);
+    for (const turns of [1, 2]) await wiki.push(workOf(turns));
+    wiki.pages()[0].deleteOldVersion();
+
+    expect(actions([...(await wiki.push(workOf(2))), ...(await wiki.push(workOf(3)))])).toEqual(['keep', 'update']);
+  });
+});
+
+test('the link of a Cloud folder serves as the parent', async () => {
+  const wiki = await destination('cloud');
+  await wiki.push(workOf(1), {
+    settings: { parent: `${wiki.url}/wiki/spaces/ENG/folder/${wiki.folderId}?atlOrigin=x` },
+  });
+
+  expect(wiki.pages()).toMatchObject([{ parentId: wiki.folderId }]);
 });

@@ -1,7 +1,7 @@
 import { openConfluence } from '../../src/push/confluence/service.ts';
 import { openNotion } from '../../src/push/notion/service.ts';
 import { pushPages } from '../../src/push/push.ts';
-import { savedIds } from '../../src/push/saved-ids.ts';
+import { savedPages } from '../../src/push/saved-pages.ts';
 import { pushSessions } from '../../src/push/sessions.ts';
 import { link } from '../export/sessions.ts';
 import { temporaryFolder } from '../support/files.ts';
@@ -38,7 +38,7 @@ export async function startDestination(kind, options = {}) {
     // Small pages keep the tests of splitting quick.
     if (pageBytes) service.limits = [[(unit) => JSON.stringify(unit).length, pageBytes]];
 
-    const saved = savedIds(cache, service.address);
+    const saved = savedPages(cache, service.address);
     return [service, { dryRun, force, saved, pace, warn: connection.warn, onPlan() {} }];
   }
 

@@ -30,7 +30,7 @@ test('an edit inside a toggle survives growth, stops a rewrite, and yields to fo
 
 test.each([
   ['a block is deleted', (page) => (page.node.children.at(-1).trashed = true)],
-  ['a word is made bold', (page) => (page.node.children[1].content.rich_text[1].annotations = { bold: true })],
+  ['a word is made bold', (page) => (page.node.children[1].content.rich_text.at(-1).annotations = { bold: true })],
   ['the record is damaged', (page) => (toggleOf(page, 0).children[0].content.rich_text = [])],
 ])('a page counts as edited when %s', async (_, edit) => {
   const wiki = await destination('notionPage');
@@ -98,4 +98,23 @@ test('a blocked integration is not retried', async () => {
 
   await expect(wiki.push(workOf(1))).rejects.toThrow('has blocked');
   expect(wiki.requests).toHaveLength(1);
+});
+
+test('an archived row is updated, and no second one is made', async () => {
+  const wiki = await destination('notionDatabase');
+  await wiki.push(workOf(1));
+  wiki.pages()[0].archive();
+
+  expect(actions(await wiki.push(workOf(2)))).toEqual(['update']);
+  expect(wiki.pages()).toHaveLength(1);
+});
+
+test('a page whose marker was deleted gets only the conversation when it is forced', async () => {
+  const wiki = await destination('notionPage');
+  await wiki.push(workOf(1), { detail: 'no-output' });
+  wiki.pages()[0].node.children[0].trashed = true;
+  await wiki.push(workOf(2), { force: true });
+
+  expect(wiki.pages()[0].text).not.toMatch(/Output|Thought/);
+  expect(wiki.warnings).toEqual([expect.stringContaining('Give --detail')]);
 });

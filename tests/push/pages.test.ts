@@ -130,7 +130,7 @@ describe.each(['notionPage', 'cloud', 'dataCenter'])('%s', (kind) => {
     await expect(wiki.push(workOf(2))).rejects.toThrow(/not made by Threadpress.*--force/);
     expect(wiki.writes()).toEqual([]);
 
-    await wiki.push(workOf(2), { force: true });
+    await wiki.push(workOf(2), { force: true, detail: 'full' });
     expect(wiki.pages().map(({ text }) => letters(text))).toEqual([letters(textOfDocument(documentFor(workOf(2))))]);
   });
 

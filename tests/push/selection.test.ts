@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { clearCache } from '../../src/cache/folder.ts';
 import { workOf } from '../export/sessions.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { actions, destination, Killed, kinds } from './harness.ts';
@@ -97,4 +98,57 @@ describe.each(kinds.filter((kind) => kind !== 'scoped'))('%s', (kind) => {
     expect(failures).toHaveLength(2);
     for (const { id } of [edited, renamed]) expect(failures.join()).toContain(`${id} was edited`);
   });
+
+  test('a page that was trashed comes back as narrow as it was, on any machine', async () => {
+    const wiki = await destination(kind);
+    await wiki.push(workOf(1), { detail: 'no-output' });
+    wiki.pages()[0].trash();
+
+    expect(actions(await wiki.push(workOf(2)))).toEqual(['create']);
+    expect([holding(wiki, 'Thought 2'), holding(wiki, 'Output')]).toEqual([[true], [false]]);
+  });
+
+  test('a page that was deleted for good comes back as narrow from the same site, whatever its cache drops', async () => {
+    const wiki = await destination(kind);
+    const cache = temporaryFolder();
+    await wiki.push(workOf(1), { detail: 'no-output', cache });
+    wiki.pages()[0].purge();
+    clearCache(cache);
+
+    await wiki.push(workOf(2), { cache });
+    expect([holding(wiki, 'Thought 2'), holding(wiki, 'Output')]).toEqual([[true], [false]]);
+  });
+
+  test('a page of chosen turns is titled after them', async () => {
+    const wiki = await destination(kind);
+    await wiki.push(workOf(5, { title: 'Question 1' }), { turns: [[3, 5]] });
+    const [{ title, text }] = wiki.pages();
+
+    expect(title).toMatch(/^Question 3 .*turns 3-5/);
+    expect(text).not.toContain('Question 1');
+  });
+
+  test('a turn that proves to be a repeat does not make the page seem newer than the session', async () => {
+    const wiki = await destination(kind);
+    await wiki.push(workOf(3));
+    const session = { ...workOf(3), turns: workOf(2).turns, movedAnchors: { t3: 't2' } };
+
+    expect(actions(await wiki.push(session))).toEqual(['update']);
+  });
+
+  test.each([0, 1])(
+    'two machines that push at once, after %i earlier pushes, leave one sound page',
+    async (earlier) => {
+      const [model, wiki] = [await destination(kind), await destination(kind)];
+      await model.push(workOf(4));
+      if (earlier) await wiki.push(workOf(1));
+
+      const outcomes = await Promise.allSettled([wiki.push(workOf(3)), wiki.push(workOf(3))]);
+      expect(outcomes.map(({ status }) => status)).toContain('fulfilled');
+      expect(wiki.pages()).toHaveLength(1);
+
+      await wiki.push(workOf(4));
+      expect(wiki.contents()).toEqual(model.contents());
+    },
+  );
 });

@@ -21,7 +21,9 @@ export function pushCommand(program: Command): void {
     .description('push with CONFLUENCE_TOKEN from the environment, and for Cloud also CONFLUENCE_EMAIL')
     .addOption(setting('--url <address>', "the Confluence site's address", 'CONFLUENCE_URL').makeOptionMandatory())
     .addOption(setting('--space <key>', "the space's key", 'CONFLUENCE_SPACE').makeOptionMandatory())
-    .addOption(setting('--parent <page>', 'put new pages below this one: its id or link', 'CONFLUENCE_PARENT'))
+    .addOption(
+      setting('--parent <page>', 'put new pages below this page or Cloud folder: its id or link', 'CONFLUENCE_PARENT'),
+    )
     .option('--scoped', "the Cloud token has scopes, so go through Atlassian's gateway")
     .option('--legacy', 'for a Data Center that cannot store emoji or "]]>"');
 

@@ -6,7 +6,10 @@ export interface RemotePage {
   id: string;
   title: string;
   status: string;
-  version: { number: number; message?: string };
+  /** Cloud gives times as `createdAt`, and Data Center as `history.createdDate` and `when`. */
+  createdAt?: string;
+  history?: { createdDate?: string };
+  version: { number: number; message?: string; createdAt?: string; when?: string };
   body?: { storage?: { value: string } };
 }
 
@@ -25,9 +28,10 @@ export interface Draft {
 
 /** One space, through the calls of either edition. */
 export interface Api {
-  read(id: string, withBody?: boolean): Promise<RemotePage>;
+  read(id: string, options?: { withBody?: boolean; status?: 'trashed' }): Promise<RemotePage>;
+  readFolder?(id: string): Promise<Pick<RemotePage, 'status'>>;
   titled(title: string): Promise<ListedPage[]>;
-  all(): Promise<ListedPage[]>;
+  all(status?: 'trashed'): Promise<ListedPage[]>;
   create(draft: Draft, parentId: string | undefined): Promise<RemotePage>;
   update(id: string, draft: Draft, version: RemotePage['version']): Promise<unknown>;
   trash(id: string): Promise<unknown>;
@@ -75,10 +79,11 @@ export async function cloudApi(site: KyInstance, space: string): Promise<Api> {
   });
 
   return {
-    read: (id, withBody) =>
-      site(`${pages}/${id}`, { searchParams: withBody ? { 'body-format': 'storage' } : {} }).json(),
+    read: (id, { withBody, status } = {}) =>
+      site(`${pages}/${id}`, { searchParams: { 'body-format': withBody ? 'storage' : undefined, status } }).json(),
+    readFolder: (id) => site(`api/v2/folders/${id}`).json(),
     titled: (title) => listAll(site, pages, { 'space-id': spaceId, title }),
-    all: () => listAll(site, pages, { 'space-id': spaceId, limit: '250' }),
+    all: (status) => listAll(site, pages, { 'space-id': spaceId, limit: '250', ...(status && { status }) }),
     create: (draft, parentId) => site.post(pages, { json: { ...content(draft), spaceId, parentId } }).json(),
     update: (id, draft, version) => site.put(`${pages}/${id}`, { json: { ...content(draft), id, version } }),
     trash: (id) => site.delete(`${pages}/${id}`),
@@ -99,10 +104,12 @@ export async function dataCenterApi(site: KyInstance, spaceKey: string): Promise
   });
 
   return {
-    read: (id, withBody) =>
-      site(`${pages}/${id}`, { searchParams: { expand: withBody ? 'body.storage,version' : 'version' } }).json(),
+    read: (id, { withBody, status } = {}) =>
+      site(`${pages}/${id}`, {
+        searchParams: { expand: `version,history${withBody ? ',body.storage' : ''}`, status },
+      }).json(),
     titled: (title) => listAll(site, pages, { type: 'page', spaceKey, title }),
-    all: () => listAll(site, pages, { type: 'page', spaceKey, limit: '200' }),
+    all: (status) => listAll(site, pages, { type: 'page', spaceKey, limit: '200', ...(status && { status }) }),
     create: (draft, id) =>
       site
         .post(pages, { json: { ...content(draft), space: { key: spaceKey }, ...(id && { ancestors: [{ id }] }) } })

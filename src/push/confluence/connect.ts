@@ -3,13 +3,12 @@ import { UsageError, UserError } from '../../model/errors.ts';
 import type { Connection } from '../service.ts';
 import { serviceAddress, tokenFrom } from '../settings.ts';
 import { transportFor } from '../transport.ts';
-import { siteAddress } from './address.ts';
 
 export interface ConfluenceSettings {
   url: string;
   /** A space's key. */
   space: string;
-  /** A page's id or link. */
+  /** The id or link of a page or, on Cloud, a folder. */
   parent?: string | undefined;
   /** The Cloud token has scopes, so it works only at Atlassian's gateway. */
   scoped?: boolean | undefined;
@@ -27,7 +26,7 @@ export interface Site {
 const rules = {
   service: 'Confluence',
   perSecond: 10,
-  hopeless: 'Incorrect string value',
+  permanentError: 'Incorrect string value',
   advice: {
     401:
       'The token is wrong or has expired. On Cloud, set CONFLUENCE_EMAIL, and add --scoped if the token has scopes. ' +
@@ -51,7 +50,7 @@ export async function connect({ url, scoped }: ConfluenceSettings, { environment
   }
 
   const credentials = email ? Buffer.from(`${email}:${token}`).toString('base64') : token;
-  const send = transportFor({ ...rules, secrets: [credentials, token] }, pace);
+  const send = transportFor({ ...rules, secrets: [credentials, token] }, pace, environment);
 
   const anonymous = ky.create({
     // The transport times each request itself, and may wait for minutes between tries.
@@ -77,4 +76,23 @@ export async function connect({ url, scoped }: ConfluenceSettings, { environment
 
   const authorization = `${email ? 'Basic' : 'Bearer'} ${credentials}`;
   return { isCloud: Boolean(email), address, http: anonymous.extend({ prefix, headers: { authorization } }) };
+}
+
+/** The site's address, with no slash at its end. People paste the address of whatever page they have open. */
+export function siteAddress(text: string, isCloud: boolean): string {
+  const { origin, pathname } = new URL(serviceAddress(text, 'The Confluence address'));
+  const path = pathname.replace(/\/$/, '');
+
+  return (
+    origin + (isCloud ? path.replace(/(\/wiki(\/.*)?)?$/, '/wiki') : path.replace(/\/(display|pages|spaces)\/.*/, ''))
+  );
+}
+
+export function parentIdIn(link: string): string {
+  const url = URL.parse(link.trim());
+  const rest = url ? url.pathname + url.search : link.trim();
+
+  const id = /(?:^|\/(?:pages|folder)\/|[?&](?:pageId|homepageId)=)(\d+)(?:[/?&#]|$)/.exec(rest)?.[1];
+  if (!id) throw new UsageError('--parent must be the id of a page or folder, or a link that holds the id.');
+  return id;
 }

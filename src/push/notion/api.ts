@@ -33,7 +33,7 @@ export interface RemotePage {
 const rules = {
   service: 'Notion',
   perSecond: 3,
-  hopeless: 'public_api_request_blocked',
+  permanentError: 'public_api_request_blocked',
   advice: {
     401: 'The token is wrong, expired or revoked. Copy it from the integration into NOTION_TOKEN.',
     403: 'Let the integration read, update and insert content. A Free workspace may have used up its 1,000 blocks.',
@@ -46,7 +46,7 @@ const rules = {
 export function connect(environment: Environment, pace: Pace): { api: Api; baseUrl: string } {
   const auth = tokenFrom(environment, 'NOTION_TOKEN', 'docs/notion.md');
   const baseUrl = serviceAddress(environment.NOTION_API_URL || 'https://api.notion.com', 'NOTION_API_URL');
-  const send = transportFor({ ...rules, secrets: [auth] }, pace);
+  const send = transportFor({ ...rules, secrets: [auth] }, pace, environment);
 
   const client = new Client({
     auth,

@@ -1,9 +1,9 @@
 import { richText } from '../../export/writers/notion.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
 import { clipped, oneLine } from '../../model/text.ts';
-import { isRefusal } from '../errors.ts';
-import { idsByKey, keyIn } from '../keys.ts';
-import type { Facts } from '../service.ts';
+import { isRefusal, undefinedIfUnavailable } from '../errors.ts';
+import { idsByKey, keyIn } from '../marker.ts';
+import type { Columns } from '../service.ts';
 import { type Api, listAll, plainText, type RemotePage, titleOf } from './api.ts';
 
 /** A database's data source. Its properties are its columns. */
@@ -57,16 +57,22 @@ export function titleProperty(properties: Table['properties'], title: string): R
 }
 
 /** The ids of one session's rows, by key. */
-export async function findRows(api: Api, table: Table, stem: string): Promise<Map<string, string>> {
-  const byTitle = { property: titleColumn(table.properties), title: { contains: `[${stem}` } };
+export async function findRows(api: Api, table: Table, sessionKey: string): Promise<Map<string, string>> {
+  const byTitle = { property: titleColumn(table.properties), title: { contains: `[${sessionKey}` } };
   const byKey =
-    table.properties[keyColumn]?.type === 'rich_text' ? [{ property: keyColumn, rich_text: { contains: stem } }] : [];
+    table.properties[keyColumn]?.type === 'rich_text'
+      ? [{ property: keyColumn, rich_text: { contains: sessionKey } }]
+      : [];
 
   const filter = { or: [byTitle, ...byKey] };
   const sorts = [{ timestamp: 'created_time', direction: 'ascending' }];
-  const rows = await listAll<RemotePage>((cursor) =>
-    api('post', `data_sources/${table.id}/query`, { filter, sorts, ...cursor }),
-  );
+  const query = (scope: object) =>
+    listAll<RemotePage>((cursor) =>
+      api('post', `data_sources/${table.id}/query`, { filter, sorts, ...scope, ...cursor }),
+    );
+
+  // A query returns either the archived rows or the others.
+  const rows = [...(await query({})), ...((await query({ is_archived: true }).catch(undefinedIfUnavailable)) ?? [])];
 
   const keysOf = (row: RemotePage) => [keyIn(titleOf(row)), plainText(row.properties[keyColumn]?.rich_text)];
   return idsByKey(rows.flatMap((row) => keysOf(row).map((key) => ({ id: row.id, key }))));
@@ -75,7 +81,7 @@ export async function findRows(api: Api, table: Table, stem: string): Promise<Ma
 // A select's options may hold no comma.
 const option = (value: string) => ({ name: clipped(value.replaceAll(',', ' '), 99) });
 
-const spellings = new Map<string, (value: string) => unknown>([
+const converters = new Map<string, (value: string) => unknown>([
   ['rich_text', (value) => richText(clipped(value, 2000))],
   ['select', option],
   ['multi_select', (value) => [option(value)]],
@@ -84,11 +90,11 @@ const spellings = new Map<string, (value: string) => unknown>([
 ]);
 
 /** Values for those of our columns that the table has. */
-export function rowProperties({ properties }: Table, facts: Facts): Record<string, unknown> {
-  const values = Object.entries(facts).flatMap(([name, value]) => {
+export function rowProperties({ properties }: Table, columns: Columns): Record<string, unknown> {
+  const values = Object.entries(columns).flatMap(([name, value]) => {
     const type = properties[name]?.type ?? '';
-    const spelled = value && oneLine(value) && spellings.get(type)?.(oneLine(value));
-    return spelled ? [[name, { [type]: spelled }]] : [];
+    const written = value && oneLine(value) && converters.get(type)?.(oneLine(value));
+    return written ? [[name, { [type]: written }]] : [];
   });
   return Object.fromEntries(values);
 }

@@ -1,12 +1,12 @@
 import { batchesOf, contentOf, countBlocks, type NotionBlock, toBlocks } from '../../export/writers/notion.ts';
 import { jsonBytes } from '../../export/batches.ts';
-import { undefinedIfMissing } from '../errors.ts';
-import { idsByKey, keyIn, stemOf } from '../keys.ts';
+import { pushedMeanwhile, undefinedIfMissing, undefinedIfUnavailable } from '../errors.ts';
+import { idsByKey, keyIn, sessionKeyOf } from '../marker.ts';
 import type { Connection, Page, Service } from '../service.ts';
-import { append, childrenOf, connect, type RemotePage } from './api.ts';
-import { entryOf, ledgerContent, ledgerOf, markerBlock } from './ledger.ts';
+import { append, childrenOf, connect, listAll, type RemotePage, titleOf } from './api.ts';
+import { entryOf, markerContent, markerOf, markerBlock } from './marker.ts';
 import { findRows, idIn, keyColumn, rowProperties, tableAt, titleProperty } from './parent.ts';
-import { inspect } from './update.ts';
+import { inspect, readPage } from './update.ts';
 
 export async function openNotion(
   parent: string,
@@ -25,9 +25,10 @@ export async function openNotion(
   }
 
   /** Page ids by key, where a session's first parts are or else below the given page. */
-  async function listed(stem: string, parentId?: string): Promise<Map<string, string>> {
-    const place = parentId ?? (table ? stem : rootId);
-    const ids = listings.get(place) ?? (await (table && !parentId ? findRows(api, table, stem) : childPages(place)));
+  async function listed(sessionKey: string, parentId?: string): Promise<Map<string, string>> {
+    const place = parentId ?? (table ? sessionKey : rootId);
+    const ids =
+      listings.get(place) ?? (await (table && !parentId ? findRows(api, table, sessionKey) : childPages(place)));
 
     listings.set(place, ids);
     return ids;
@@ -46,15 +47,27 @@ export async function openNotion(
       [countBlocks, 2000],
       [jsonBytes, 3_000_000],
     ],
-    keys: async (stem) => [...(await listed(stem)).keys()],
+    keys: async (sessionKey) => [...(await listed(sessionKey)).keys()],
     forget: () => listings.clear(),
 
     async find(page, savedId, parentId) {
       if (page.part > 1 && !parentId) return undefined;
 
       const remote =
-        (await livePage(savedId)) ?? (await livePage((await listed(stemOf(page.key), parentId)).get(page.key)));
-      return remote && inspect(api, remote, page.key, force);
+        (await livePage(savedId)) ?? (await livePage((await listed(sessionKeyOf(page.key), parentId)).get(page.key)));
+      return remote && inspect(api, remote, page.key, force, pace.clock);
+    },
+
+    async trashedSelections(key, savedId) {
+      const filter = { property: 'object', value: 'page', in_trash: true };
+      const search = listAll<RemotePage>((cursor) => api('post', 'search', { query: key, filter, ...cursor }));
+      const found = ((await search.catch(undefinedIfUnavailable)) ?? []).filter((page) => keyIn(titleOf(page)) === key);
+      const selections = [];
+
+      for (const id of new Set([...found.map((page) => page.id), ...(savedId ? [savedId] : [])])) {
+        selections.push((await readPage(api, id, key).catch(undefinedIfUnavailable))?.marker?.selection);
+      }
+      return selections;
     },
 
     requestsToCreate(page) {
@@ -63,17 +76,26 @@ export async function openNotion(
     },
 
     async create(page, parentId, created) {
-      const { first, later, ledger } = planCreation(page);
+      const { first, later, marker } = planCreation(page);
       const row = parentId ? undefined : table;
 
       const { id, url } = await api<RemotePage>('post', 'pages', {
         parent: row ? { data_source_id: row.id } : { page_id: parentId ?? rootId },
         properties: {
-          ...(row && rowProperties(row, { ...page.facts, [keyColumn]: page.key })),
+          ...(row && rowProperties(row, { ...page.columnValues, [keyColumn]: page.key })),
           ...titleProperty(row?.properties ?? {}, page.title),
         },
         children: first,
       });
+
+      // Notion lets two pages have one title. If another push has made this page too, the first one stays.
+      listings.clear();
+      const firstId = (await listed(sessionKeyOf(page.key), parentId)).get(page.key) ?? id;
+      if (firstId !== id) {
+        await api('patch', `pages/${id}`, { in_trash: true });
+        throw pushedMeanwhile((await livePage(firstId))?.url ?? page.title);
+      }
+
       created(id);
       if (later.length === 0) return { id, url };
 
@@ -82,7 +104,7 @@ export async function openNotion(
 
       let last = written.at(-1)?.id;
       for (const batch of later) last = await append(api, id, batch, last);
-      await api('patch', `blocks/${record?.id}`, { code: ledgerContent(ledger) });
+      await api('patch', `blocks/${record?.id}`, { code: markerContent(marker) });
       return { id, url };
     },
   };
@@ -90,9 +112,9 @@ export async function openNotion(
 
 /** The request that creates a page carries its marker, so no page of ours is ever without one. */
 function planCreation(page: Page<NotionBlock>) {
-  const ledger = ledgerOf(page, page.units.map(entryOf));
-  const unfinished = { ...ledger, entries: ledger.entries.map((entry) => ({ ...entry, pending: true })) };
+  const marker = markerOf(page, page.units.map(entryOf));
+  const unfinished = { ...marker, entries: marker.entries.map((entry) => ({ ...entry, pending: true })) };
 
   const [first = [], ...later] = batchesOf([markerBlock(unfinished), ...page.units]);
-  return { ledger, later, first: later.length > 0 ? first : first.with(0, markerBlock(ledger)) };
+  return { marker, later, first: later.length > 0 ? first : first.with(0, markerBlock(marker)) };
 }

@@ -1,59 +1,71 @@
+import { randomUUID } from 'node:crypto';
 import { diffArrays } from 'diff';
 import { batchesOf, contentOf, type NotionBlock } from '../../export/writers/notion.ts';
-import { conflict } from '../errors.ts';
+import { conflict, pushedMeanwhile } from '../errors.ts';
 import type { Change, ExistingPage, Page } from '../service.ts';
+import type { Clock } from '../transport.ts';
 import { type Api, append, childrenOf, type RemoteBlock, type RemotePage, titleOf, withChildren } from './api.ts';
 import {
   type Entry,
   entryOf,
   isMarker,
-  type Ledger,
-  ledgerContent,
-  ledgerOf,
+  type NotionMarker,
+  markerContent,
+  markerOf,
   lineDigest,
   markerBlock,
   presentEntries,
-  readLedger,
+  readMarker,
+  textOf,
   titleDigest,
   wholeDigest,
-} from './ledger.ts';
+} from './marker.ts';
 import { rowProperties, titleProperty } from './parent.ts';
 
 type Present = Entry & { remote: RemoteBlock };
 type Wanted = Entry & { block: NotionBlock };
 
-/** Neighbouring blocks with one fate. */
+/** Neighbouring blocks with one action. */
 type Run =
-  { fate: 'keep' | 'delete'; entries: Present[] } | { fate: 'add'; entries: Wanted[]; batches: NotionBlock[][] };
+  { action: 'keep' | 'delete'; entries: Present[] } | { action: 'add'; entries: Wanted[]; batches: NotionBlock[][] };
+
+/** Long enough for a push that is under way to make its next write. */
+const otherPushMilliseconds = { unfinished: 5000, starting: 1000 };
+
+/** A page's top-level blocks, and our marker: a code block in a toggle. */
+export async function readPage(api: Api, id: string, key: string) {
+  const all = (await childrenOf(api, id)).filter(isContent);
+  const toggle = all.find(({ block }) => isMarker(block, key));
+  const [record] = toggle ? await childrenOf(api, toggle.id) : [];
+  const marker = readMarker(record?.block);
+
+  const state = [...all.map((block) => block.id), record && textOf(record.block)].join(' ');
+  return { toggle, record, marker, state, blocks: all.filter((block) => !marker || block !== toggle) };
+}
 
 export async function inspect(
   api: Api,
   remote: RemotePage,
   key: string,
   force: boolean,
+  clock: Clock,
 ): Promise<ExistingPage<NotionBlock>> {
   const { id, url } = remote;
-
-  const all = (await childrenOf(api, id)).filter(isContent);
-  const marker = all.find(({ block }) => isMarker(block, key));
-  const [record] = marker ? await childrenOf(api, marker.id) : [];
-  const ledger = readLedger(record?.block);
-
-  const blocks = all.filter((block) => !ledger || block !== marker);
+  const { toggle, record, marker, state, blocks } = await readPage(api, id, key);
   const title = titleDigest(titleOf(remote));
 
   /** What the page holds by our own account, which its title and top level must bear out. */
-  function presentByLedger(): Present[] {
-    if (!ledger) throw conflict(marker ? 'edited' : 'foreign', url);
+  function presentByMarker(): Present[] {
+    if (!marker) throw conflict(toggle ? 'edited' : 'foreign', url);
 
-    const entries = presentEntries(ledger, blocks.length);
+    const entries = presentEntries(marker, blocks.length);
     const present = blocks.flatMap((remote, index) => {
       const entry = entries[index];
       return entry?.line === lineDigest(remote.block, remote.hasChildren) ? { ...entry, remote } : [];
     });
 
     const isIntact = present.length === blocks.length && present.length === entries.length;
-    if (!isIntact || !ledger.titles.includes(title)) throw conflict('edited', url);
+    if (!isIntact || !marker.titles.includes(title)) throw conflict('edited', url);
     return present;
   }
 
@@ -70,72 +82,85 @@ export async function inspect(
   }
 
   /** An edit inside a toggle does not show at the top level, so each is read before it is deleted. */
-  async function checkUnedited(doomed: Present[]): Promise<void> {
-    for (const { remote, whole } of doomed) {
+  async function checkUnedited(obsolete: Present[]): Promise<void> {
+    for (const { remote, whole } of obsolete) {
       if (remote.hasChildren && wholeDigest(await withChildren(api, remote)) !== whole) throw conflict('edited', url);
     }
   }
 
   async function planUpdate(page: Page<NotionBlock>): Promise<Change | undefined> {
     const wanted = page.units.map((block) => ({ ...entryOf(block), block }));
-    const final = ledgerOf(page, wanted);
-    const isRecorded = ledger && JSON.stringify(ledgerContent(ledger)) === JSON.stringify(ledgerContent(final));
+    const final = markerOf(page, wanted);
+    const isRecorded = marker && JSON.stringify(markerContent(marker)) === JSON.stringify(markerContent(final));
     if (isRecorded && !force) return undefined;
 
-    const runs = compare(force ? await presentByReading(wanted) : presentByLedger(), wanted);
-    const doomed = runs.flatMap((run) => (run.fate === 'delete' ? run.entries : []));
-    const batches = runs.flatMap((run) => (run.fate === 'add' ? run.batches : []));
+    const runs = compare(force ? await presentByReading(wanted) : presentByMarker(), wanted);
+    const obsolete = runs.flatMap((run) => (run.action === 'delete' ? run.entries : []));
+    const batches = runs.flatMap((run) => (run.action === 'add' ? run.batches : []));
     const isRenamed = !final.titles.includes(title);
 
-    // Only a fact that has changed is written again, so that what a person put in another column stays.
-    const changed = Object.entries(page.facts).filter(([name]) => ledger?.columns[name] !== final.columns[name]);
+    // Only a column that has changed is written again, so that what a person put in another column stays.
+    const changed = Object.entries(page.columnValues).filter(([name]) => marker?.columns[name] !== final.columns[name]);
     const properties = {
       ...rowProperties(remote, Object.fromEntries(changed)),
       ...(isRenamed && titleProperty(remote.properties, page.title)),
     };
     const hasProperties = Object.keys(properties).length > 0;
 
-    if (isRecorded && !isRenamed && runs.every((run) => run.fate === 'keep')) return undefined;
-    if (!force) await checkUnedited(doomed);
+    if (isRecorded && !isRenamed && runs.every((run) => run.action === 'keep')) return undefined;
+    if (!force) await checkUnedited(obsolete);
 
-    const during = (fate: Run['fate']): Ledger => ({
+    const writer = randomUUID();
+    const during = (action: Run['action']): NotionMarker => ({
       ...final,
+      writer,
       titles: [title, ...final.titles],
-      columns: ledger?.columns ?? {},
-      entries: runs.flatMap((run) => run.entries.map((entry) => ({ ...entry, pending: run.fate === fate }))),
+      columns: marker?.columns ?? {},
+      entries: runs.flatMap((run) => run.entries.map((entry) => ({ ...entry, pending: run.action === action }))),
     });
 
     async function write(): Promise<void> {
-      const markerId = ledger && marker ? marker.id : await append(api, id, [markerBlock(during('add'))]);
-      const recordId = ledger ? record?.id : (await childrenOf(api, markerId))[0]?.id;
-      const note = (state: Ledger) => api('patch', `blocks/${recordId}`, { code: ledgerContent(state) });
+      // Notion has no version check. A page that is unfinished and still changing is another push's, not a killed one's.
+      if (marker?.entries.some((entry) => entry.pending)) await clock.sleep(otherPushMilliseconds.unfinished);
+      if ((await readPage(api, id, key)).state !== state) throw pushedMeanwhile(url);
 
-      if (ledger) await note(during('add'));
+      const toggleId = marker && toggle ? toggle.id : await append(api, id, [markerBlock(during('add'))]);
+      const recordId = marker ? record?.id : (await childrenOf(api, toggleId))[0]?.id;
+      const note = (next: NotionMarker) => api('patch', `blocks/${recordId}`, { code: markerContent(next) });
+
+      // Of two pushes that start together, the one whose note stands goes on.
+      if (marker) {
+        await note(during('add'));
+        await clock.sleep(otherPushMilliseconds.starting);
+        const [current] = await childrenOf(api, toggleId);
+        if (readMarker(current?.block)?.writer !== writer) throw pushedMeanwhile(url);
+      }
+
       if (hasProperties) await api('patch', `pages/${id}`, { properties });
 
-      let last = markerId;
+      let last = toggleId;
       for (const run of runs) {
-        if (run.fate === 'add') for (const batch of run.batches) last = await append(api, id, batch, last);
+        if (run.action === 'add') for (const batch of run.batches) last = await append(api, id, batch, last);
         else last = run.entries.at(-1)?.remote.id ?? last;
       }
 
-      if (doomed.length > 0) await note(during('delete'));
-      for (const { remote } of doomed.toReversed()) await api('delete', `blocks/${remote.id}`);
+      if (obsolete.length > 0) await note(during('delete'));
+      for (const { remote } of obsolete.toReversed()) await api('delete', `blocks/${remote.id}`);
       await note(final);
     }
 
     return {
       run: write,
-      requests: 2 + Number(hasProperties) + batches.length + Math.sign(doomed.length) + doomed.length,
+      requests: 2 + Number(hasProperties) + batches.length + Math.sign(obsolete.length) + obsolete.length,
     };
   }
 
   async function planRemoval(): Promise<Change> {
-    if (!force) await checkUnedited(presentByLedger());
+    if (!force) await checkUnedited(presentByMarker());
     return { requests: 1, run: () => api('patch', `pages/${id}`, { in_trash: true }) };
   }
 
-  return { id, url, marker: ledger, planUpdate, planRemoval };
+  return { id, url, marker, planUpdate, planRemoval };
 }
 
 /** Not so the pages below this one, nor the empty line that a mere click at the end of a page leaves behind. */
@@ -150,7 +175,7 @@ function compare(present: Present[], wanted: Wanted[]): Run[] {
 
   return diffArrays(wholes(present), wholes(wanted)).map(({ added, removed, count }): Run => {
     const entries = removed ? [] : fresh.splice(0, count);
-    if (added) return { fate: 'add', entries, batches: batchesOf(entries.map((entry) => entry.block)) };
-    return { fate: removed ? 'delete' : 'keep', entries: old.splice(0, count) };
+    if (added) return { action: 'add', entries, batches: batchesOf(entries.map((entry) => entry.block)) };
+    return { action: removed ? 'delete' : 'keep', entries: old.splice(0, count) };
   });
 }

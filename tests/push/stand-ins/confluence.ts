@@ -18,8 +18,14 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   let lastId = 9_007_199_254_740_993n;
   const newId = () => String((lastId += 2n));
 
+  // Each version is written a minute after the last.
+  let minutes = 0;
+  const timed = (version) => ({ ...version, time: new Date(Date.UTC(2026, 0, 1, 0, minutes++)).toISOString() });
+  const folder = { id: newId(), status: 'current' };
+
   function add(title, body, parentId) {
-    const page = { id: newId(), title, body, parentId, status: 'current', version: { number: 1, message: '' } };
+    const version = timed({ number: 1, message: '' });
+    const page = { id: newId(), title, body, parentId, status: 'current', version, created: version.time };
     pages.set(page.id, Object.assign(page, { properties: new Map(), labels: [], hiddenFor: standIn.lag ?? 0 }));
     return page;
   }
@@ -28,9 +34,10 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   const taken = () => [...pages.values()].filter((page) => page.status !== 'trashed');
   const missing = (what) => new Rejection(404, `No ${what} found, or no permission to see it.`);
 
-  function get(id) {
+  function get(id, status) {
     const page = pages.get(id);
-    if (!page || !isVisible(page) || (page.status === 'trashed' && !isCloud)) throw missing('page');
+    if (!page || !isVisible(page) || (page.status === 'trashed' && !isCloud && status !== 'trashed'))
+      throw missing('page');
     return page;
   }
 
@@ -59,14 +66,15 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     demand((given.message ?? '').length <= 255, 'The version message is too long.');
   }
 
-  function shown({ id, title, status, version, body }, query) {
+  function shown({ id, title, status, version: { time, ...version }, body, created }, query) {
     const asked = query?.get(isCloud ? 'body-format' : 'expand') ?? '';
     const withVersion = isCloud || !query || asked.includes('version');
     return {
       id,
       title,
       status,
-      ...(withVersion && { version }),
+      ...(withVersion && { version: { ...version, [isCloud ? 'createdAt' : 'when']: time } }),
+      ...(isCloud ? { createdAt: created } : asked.includes('history') && { history: { createdDate: created } }),
       ...(asked.includes('storage') && { body: { storage: { value: body } } }),
     };
   }
@@ -79,6 +87,14 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   }
 
   function find(request, isWanted) {
+    if (request.query.get('status') === 'trashed') {
+      const trashed = [...pages.values()].filter((page) => page.status === 'trashed');
+      return listing(
+        trashed.map((page) => shown(page, request.query)),
+        request,
+      );
+    }
+
     const title = request.query.get('title');
     const found = taken().filter((page) => isWanted(page) && (!title || page.title === title) && isVisible(page));
     const searchable = found.filter((page) => isCloud || page.status === 'current');
@@ -89,7 +105,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   }
 
   function create({ title, body }, parentId) {
-    if (parentId) get(parentId);
+    if (parentId && !(isCloud && parentId === folder.id)) get(parentId);
     return shown(add(title, checked(title, body), parentId));
   }
 
@@ -97,7 +113,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     const page = get(id);
     demand(page.status === 'current', 'The page is archived or trashed.');
     checkVersion(version, page.version);
-    return shown(Object.assign(page, { body: checked(title, body, page), title, version }));
+    return shown(Object.assign(page, { body: checked(title, body, page), title, version: timed(version) }));
   }
 
   function setProperty(id, body, isKnown) {
@@ -115,7 +131,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   }
 
   const trash = (_, id) => void (get(id).status = 'trashed');
-  const read = ({ query }, id) => shown(get(id), query);
+  const read = ({ query }, id) => shown(get(id, query.get('status')), query);
 
   const labels = {
     'POST /rest/api/content/:id/label': ({ body }, id) => {
@@ -128,6 +144,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     'GET /api/v2/spaces': (request) => listing(request.query.get('keys') === space.key ? [space] : [], request),
     'GET /api/v2/pages': (request) => find(request, () => request.query.get('space-id') === space.id),
     'GET /api/v2/pages/:id': read,
+    'GET /api/v2/folders/:id': (_, id) => (id === folder.id ? folder : fail(missing('folder'))),
     'DELETE /api/v2/pages/:id': trash,
 
     'POST /api/v2/pages': ({ body }) => {
@@ -200,7 +217,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
 
   const root = add('Agent sessions', '');
   const byHand = (page, change) =>
-    Object.assign(page, change, { version: { number: page.version.number + 1, message: '' } });
+    Object.assign(page, change, { version: timed({ number: page.version.number + 1, message: '' }) });
 
   /** A page as a person sees it, with what a person can do to it. */
   const handleOf = (page) => ({
@@ -208,6 +225,8 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
     text: readStorage(page.body.replace(/\n<p><sub>.*?<\/sub><\/p>/, ''), edition).text,
     edit: (text) => byHand(page, { body: `${page.body}<p>${text}</p>` }),
     rename: (title) => byHand(page, { title }),
+    deleteOldVersion: () => (page.version = { ...page.version, number: page.version.number - 1 }),
+    purge: () => pages.delete(page.id),
     moveToTop: () => (page.parentId = undefined),
     restrict: () => (page.hiddenFor = Infinity),
     trash: () => (page.status = 'trashed'),
@@ -217,6 +236,7 @@ export async function startConfluence({ kind = 'cloud', clock = Date, nextOrigin
   return Object.assign(standIn, {
     token,
     rootId: root.id,
+    folderId: folder.id,
     /** How many looks a new page is missing from. */
     lag: 0,
     settings: {

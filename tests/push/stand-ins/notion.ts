@@ -132,9 +132,25 @@ export async function startNotion({ clock = Date, blockLimit = Infinity, columns
     }),
 
     'POST /v1/data_sources/:id/query': ({ body }, id) => {
-      demandKeys(body, ['filter'], ['sorts', 'start_cursor', 'page_size']);
-      const rows = live(get(id, 'data_source')).filter((page) => matches(page, body.filter));
+      demandKeys(body, ['filter'], ['sorts', 'start_cursor', 'page_size', 'is_archived']);
+      const rows = live(get(id, 'data_source')).filter(
+        (page) => matches(page, body.filter) && !page.archived === !body.is_archived,
+      );
       return listing(rows, body.start_cursor, body.page_size ?? 100, shownPage);
+    },
+
+    'POST /v1/search': ({ body }) => {
+      demandKeys(body, ['query', 'filter'], ['start_cursor']);
+      demandKeys(body.filter, ['property', 'value'], ['in_trash']);
+      const pages = [...nodes.values()].filter(
+        (node) => node.type === 'child_page' && titleOf(node).includes(body.query),
+      );
+      return listing(
+        pages.filter((page) => isTrashed(page) === Boolean(body.filter.in_trash)),
+        body.start_cursor,
+        100,
+        shownPage,
+      );
     },
 
     'POST /v1/pages': ({ body }) => {
@@ -214,6 +230,8 @@ export async function startNotion({ clock = Date, blockLimit = Infinity, columns
     edit: (text) => add('paragraph', { rich_text: words(text) }, node, 3),
     rename: (title) => (Object.values(node.content.properties).find((value) => value.title).title = words(title)),
     trash: () => (node.trashed = true),
+    purge: () => (node.trashed = nodes.delete(node.id.replaceAll('-', ''))),
+    archive: () => (node.archived = true),
   });
 
   return Object.assign(standIn, {

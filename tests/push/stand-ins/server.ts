@@ -27,7 +27,7 @@ export async function serve({ handle, errorBody, clock = Date }) {
   const server = createServer(async (incoming, outgoing) => {
     const { pathname: path, searchParams: query } = new URL(incoming.url, 'http://stand-in');
     const { method, headers } = incoming;
-    const isWrite = method !== 'GET' && !path.endsWith('/query');
+    const isWrite = method !== 'GET' && !/\/(query|search)$/.test(path);
     const request = { method, path, query, headers, isWrite, bytes: await buffer(incoming), at: clock.now() };
     standIn.requests.push(request);
 

@@ -11,18 +11,20 @@ export interface Entry {
   whole: string;
   /**
    * Being added or deleted. Blocks are added from the top and deleted from the bottom, and never both under one
-   * ledger, so those that exist are always the first few. That is how a killed push knows where it stopped.
+   * marker, so those that exist are always the first few. That is how a killed push knows where it stopped.
    */
   pending?: boolean;
 }
 
 /** Notion has no hidden properties and no page versions, so a page's first toggle says what we wrote. */
-export interface Ledger extends Marker {
+export interface NotionMarker extends Marker {
   /** Digests of the titles that we may have given it. */
   titles: string[];
-  /** A digest of each fact as we last gave it, by its column's name. */
+  /** A digest of each column as we last gave it, by its column's name. */
   columns: Record<string, string>;
   entries: Entry[];
+  /** Names the push that is under way. */
+  writer?: string | undefined;
 }
 
 const schema = z.object({
@@ -31,20 +33,21 @@ const schema = z.object({
   titles: z.array(z.string()),
   columns: z.record(z.string(), z.string()),
   blocks: z.string(),
+  writer: z.optional(z.string()),
 });
 
-export function ledgerOf(page: Page<NotionBlock>, entries: Entry[]): Ledger {
-  const columns = Object.entries(page.facts).map(([name, value]) => [name, digestOf(value ?? '').slice(0, 6)]);
+export function markerOf(page: Page<NotionBlock>, entries: Entry[]): NotionMarker {
+  const columns = Object.entries(page.columnValues).map(([name, value]) => [name, digestOf(value ?? '').slice(0, 6)]);
   return { ...page, titles: [titleDigest(page.title)], columns: Object.fromEntries(columns), entries };
 }
 
-export function ledgerContent({ key, turns, pages, selection, titles, columns, entries }: Ledger) {
+export function markerContent({ key, turns, pages, selection, titles, columns, entries, writer }: NotionMarker) {
   const blocks = entries.map(({ line, whole, pending }) => `${line}.${whole}${pending ? '.?' : ''}`).join(' ');
-  const text = JSON.stringify({ version: 1, key, turns, pages, selection, titles, columns, blocks });
+  const text = JSON.stringify({ version: 1, key, turns, pages, selection, titles, columns, blocks, writer });
   return { rich_text: richText(text), language: 'json' };
 }
 
-export function readLedger(code: NotionBlock | undefined): Ledger | undefined {
+export function readMarker(code: NotionBlock | undefined): NotionMarker | undefined {
   const { data } = schema.safeParse(code && parseJson(textOf(code)));
   if (!data) return undefined;
 
@@ -57,9 +60,9 @@ export function readLedger(code: NotionBlock | undefined): Ledger | undefined {
 
 const markerText = (key: string) => `${markerOpening} (${key})`;
 
-export function markerBlock(ledger: Ledger): NotionBlock {
-  const children = [block('code', ledgerContent(ledger))];
-  return block('toggle', { rich_text: richText(markerText(ledger.key)), color: 'gray', children });
+export function markerBlock(marker: NotionMarker): NotionBlock {
+  const children = [block('code', markerContent(marker))];
+  return block('toggle', { rich_text: richText(markerText(marker.key)), color: 'gray', children });
 }
 
 export function isMarker(candidate: NotionBlock, key: string): boolean {
@@ -67,7 +70,7 @@ export function isMarker(candidate: NotionBlock, key: string): boolean {
 }
 
 /** The entries of the blocks that a page holds, if it holds `count` and nobody else has touched it. */
-export function presentEntries({ entries }: Ledger, count: number): Entry[] {
+export function presentEntries({ entries }: NotionMarker, count: number): Entry[] {
   let pendingPresent = count - entries.filter((entry) => !entry.pending).length;
   return entries.filter((entry) => !entry.pending || pendingPresent-- > 0).map(({ line, whole }) => ({ line, whole }));
 }
@@ -100,11 +103,11 @@ export function entryOf(block: NotionBlock): Entry {
 function canonical(block: NotionBlock, withLinks: boolean): string {
   const { rich_text = [], cells = [rich_text], checked = false, language = '', color = 'default' } = contentOf(block);
 
-  const spelled = cells.map((runs) => {
+  const written = cells.map((runs) => {
     let previous = '';
     return runs.map(({ text, annotations = {} }) => {
-      const marks = Object.entries<boolean | string>(annotations).filter(([, value]) => value && value !== 'default');
-      const style = marks.sort().join() + (withLinks ? (text?.link?.url ?? '') : '');
+      const styles = Object.entries<boolean | string>(annotations).filter(([, value]) => value && value !== 'default');
+      const style = styles.sort().join() + (withLinks ? (text?.link?.url ?? '') : '');
       const change = style === previous ? '' : `\x01${style}\x01`;
 
       previous = style;
@@ -112,5 +115,5 @@ function canonical(block: NotionBlock, withLinks: boolean): string {
     });
   });
 
-  return [block.type, checked, language, color, ...spelled.map((runs) => runs.join(''))].join('\0');
+  return [block.type, checked, language, color, ...written.map((runs) => runs.join(''))].join('\0');
 }
