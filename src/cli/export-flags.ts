@@ -10,17 +10,20 @@ export type ExportFlags = SiteFlags & FilterFlags & Selection & { all?: boolean 
 
 /** Which sessions `export` and `push` take, and how much of each. */
 export function withExportFlags(command: Command): Command {
-  command
-    .argument('[ids...]', 'ids, or the start of each')
-    .option('--all', 'every session')
-    .option('--turns <range>', 'only these turns, such as 3-7, 5- or 1,4-6', parseTurns)
-    .addOption(new Option('--detail <level>', 'how much of each turn (default: full)').choices(details))
-    .option(
-      '--max-output <characters>',
-      'cut each tool output here, or "all" (default: 20000 for Confluence and Notion, otherwise all)',
-      parseMaxOutput,
-    );
+  command.argument('[ids...]', 'ids, or the start of each').option('--all', 'every session');
+
+  withSelectionFlags(command).option(
+    '--max-output <characters>',
+    'cut each tool output here, or "all" (default: 20000 for Confluence and Notion, otherwise all)',
+    parseMaxOutput,
+  );
   return withFilterFlags(withSiteFlags(command));
+}
+
+export function withSelectionFlags(command: Command): Command {
+  return command
+    .option('--turns <range>', 'only these turns, such as 3-7, 5- or 1,4-6', parseTurns)
+    .addOption(new Option('--detail <level>', 'how much of each turn (default: full)').choices(details));
 }
 
 /** Ids alone never load the other sessions' summaries. */

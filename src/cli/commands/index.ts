@@ -13,6 +13,7 @@ import { recordCommand } from './record.ts';
 import { removeCommand } from './remove.ts';
 import { replayCommand } from './replay.ts';
 import { resolveCommand } from './resolve.ts';
+import { reviewCommand } from './review.ts';
 import { searchCommand } from './search.ts';
 import { tagCommand } from './tag.ts';
 import { usageCommand } from './usage.ts';
@@ -36,6 +37,7 @@ export const commands: ((program: Command) => void)[] = [
   hookCommand,
   recordCommand,
   replayCommand,
+  reviewCommand,
   exportCommand,
   pushCommand,
 ];

@@ -1,3 +1,4 @@
+import Anser from 'anser';
 import { colourCode } from '../../model/colours.ts';
 import type { Span } from '../spans.ts';
 
@@ -12,53 +13,22 @@ function nearest(channels: number[]): string {
   return colourNames[bits] ?? '';
 }
 
-/** Takes `5;n` or `2;r;g;b` off the front of the parameters. */
-function takeExtendedColour(parameters: number[]): string {
-  if (parameters.shift() === 2) return nearest(parameters.splice(0, 3));
-
-  const index = parameters.shift() ?? 7;
-  if (index < 16) return colourNames[index % 8] ?? '';
-  if (index >= 232) return nearest([(index - 232) * 10]);
-  return nearest([36, 6, 1].map((step) => (Math.floor((index - 16) / step) % 6) * 51));
-}
-
-interface Style {
-  colour: string;
-  weight: '' | 'bold' | 'dim';
-}
-
-function applyCode(style: Style, code: string): void {
-  const parameters = code.replace('::', ':').split(/[;:]/, 32).map(Number);
-
-  for (let parameter; (parameter = parameters.shift()) !== undefined;) {
-    if (parameter === 0 || parameter === 39) style.colour = '';
-    if (parameter === 0 || parameter === 22) style.weight = '';
-    if (parameter === 1) style.weight = 'bold';
-    if (parameter === 2) style.weight = 'dim';
-
-    if (parameter === 38) style.colour = takeExtendedColour(parameters);
-    else if (parameter === 48) takeExtendedColour(parameters);
-    else if (/^[39][0-7]$/.test(String(parameter))) style.colour = colourNames[parameter % 10] ?? '';
-  }
-}
-
 /** Terminal output as its text and the spans that its colour codes stood for. */
 export function readColours(output: string): { text: string; spans: Span[] } {
-  const style: Style = { colour: '', weight: '' };
+  if (!output.includes('\x1b')) return { text: output, spans: [] };
+
+  // Anser knows only semicolons between parameters.
+  const normal = output.replace(colourCode, (code) => code.replace(/:+/g, ';'));
   const spans: Span[] = [];
   let text = '';
 
-  for (const [index, piece] of output.split(colourCode).entries()) {
-    if (index % 2 === 1) {
-      applyCode(style, piece);
-      continue;
-    }
+  for (const { content, fg, decorations } of Anser.ansiToJson(normal)) {
+    const colour = fg && nearest(fg.split(',').map(Number));
+    const weight = decorations.findLast((name) => name === 'bold' || name === 'dim');
+    const className = [colour, weight].flatMap((name) => (name ? `ansi-${name}` : [])).join(' ');
 
-    const classes = [style.colour, style.weight].filter(Boolean).map((name) => `ansi-${name}`);
-    if (classes.length > 0 && piece.trim()) {
-      spans.push({ start: text.length, end: text.length + piece.length, className: classes.join(' ') });
-    }
-    text += piece;
+    if (className && content.trim()) spans.push({ start: text.length, end: text.length + content.length, className });
+    text += content;
   }
 
   return { text, spans };
