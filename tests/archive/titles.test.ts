@@ -26,6 +26,29 @@ test.each([
   [['Why?\n- timeout = 30\n+ timeout = 300'], 'Why? - timeout = 30 + timeout = 300'],
   [['Call arr[0](x) in C:\\Users\\_x'], 'Call arr[0](x) in C:\\Users\\_x'],
   [['Press <kbd>Esc</kbd>.\n\n| a | b |\n|---|---|\n| 1 | 2 |'], 'Press Esc.'],
+  [['Implement the following plan:\n\n# Plan: Add a `--json` flag\n\nIt is for scripts.'], 'Add a --json flag'],
+  [['Hey Claude, can you please add a test?'], 'Add a test'],
+  [['[Image #1] Widen the margin'], 'Widen the margin'],
+  [['Explain @packages/shop/src/checkout/total.ts'], 'Explain total.ts'],
+  [
+    ['Move ./packages/shop/src/a.json to ./packages/cart/src/a.json'],
+    'Move ./packages/shop/src/a.json to ./packages/cart/src/a.json',
+  ],
+  [['Review https://example.com/acme/shop/pull/12'], 'Review PR #12'],
+  [['Rename this to tare\n\n`scale.js:4`'], 'Rename this to tare'],
+  [['proceed', 'Sort the seed catalogue'], 'Sort the seed catalogue'],
+  [
+    ['The ferry times moved to a new service last week. We need to read the timetable from its feed. Thanks!'],
+    'Read the timetable from its feed',
+  ],
+  [
+    ['The tide chart is wrong on the first day of each month, for every harbour. Fix it before the next release.'],
+    'The tide chart is wrong on the first day of each month, for every harbour',
+  ],
+  [
+    ['Split the lantern counter into one module for each harbour district, because the single file has grown too long'],
+    'Split the lantern counter into one module for each harbour district',
+  ],
   [[], '2026-03-01 09:00'],
 ])('%j is titled %j', (prompts, title) => {
   expect(titled(prompts)).toBe(title);
@@ -38,6 +61,10 @@ test('a session that is only a subagent goes by its prompt', () => {
 
 test("the source's own title wins", () => {
   expect(titled(['Ring the bell'], { title: 'Bells' })).toBe('Bells');
+});
+
+test.each(['ring-the-bell-now', '[Image: source: /tmp/a.png]'])('%j is no title of its own', (title) => {
+  expect(titled(['Ring the bell'], { title })).toBe('Ring the bell');
 });
 
 test('a long prompt is cut between words, and never inside a character', () => {
@@ -53,12 +80,17 @@ test('a secret where the title is cut leaves no piece behind', async () => {
 });
 
 test.each([
-  ['2026-03-01T09:00:00.000Z', '/pr-review 244'],
-  ['2026-03-01T09:00:20.000Z', 'Context: the pull request'],
-])('the text that a command stands for is no title, unlike a prompt typed later (%s)', (at, title) => {
+  ['## Context\n\n- Status: title:\tRound the tides\nstate:\tOPEN', 'PR review 244: Round the tides'],
+  [
+    'On branch dev\n\tmodified:   src/a.go\n\tmodified:   b.go\n\tnew file:   c.go',
+    'PR review 244: a.go, b.go and 1 more',
+  ],
+  ['', 'PR review 244'],
+])('a command is titled with what its expansion says that it ran on: %j', (text, title) => {
   const turns = [
-    { number: 1, at: '2026-03-01T09:00:00.000Z', prompt: { kind: 'command', text: '/pr-review 244' }, blocks: [] },
-    { number: 2, at, prompt: { kind: 'text', text: '## Context\n\nthe pull request' }, blocks: [] },
+    { number: 1, prompt: { kind: 'command', text: '/pr-review 244' }, blocks: [] },
+    { number: 2, prompt: null, notice: { type: 'notice', kind: 'context', text }, blocks: [] },
+    { number: 3, prompt: { kind: 'text', text: 'Address 2 and 10' }, blocks: [] },
   ];
   expect(titled([], { turns })).toBe(title);
 });
