@@ -55,6 +55,7 @@ describe('Claude Code', () => {
 
   it.each([
     ['fine', undefined],
+    ['exit: 1', undefined],
     ['the log says\nExit code 3', undefined],
     ['Exit code 2\nno such file', { status: 'failed', exitCode: 2 }],
     ['<tool_use_error>Bad input</tool_use_error>', { status: 'failed' }],

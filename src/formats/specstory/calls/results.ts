@@ -15,13 +15,16 @@ import { joinedAnswerParts, jsonAnswerParts } from './questions.ts';
 const failure =
   /^(?:<tool_use_error>|apply_patch verification failed|exec_command failed: |InputValidationError: |Path does not exist$)/;
 
-// Claude Code, Grok and Gemini open with the exit code. Copilot CLI and Pi close with it.
-const exitCodes = [
-  /^(?:(?:Error: )?Exit code:?|exit:) (-?\d{1,9})(?:\n|$)/,
-  /^Command: [^]*\nExit Code: (-?\d{1,9})(?:\n|$)/,
+// A command may print such words itself, so those that are common count only for the tool that uses them.
+const exitCodes: [tool: RegExp, code: RegExp][] = [
+  [/./, /^(?:Error: )?Exit code:? (-?\d{1,9})(?:\n|$)/],
+  [/./, /^Command: [^]*\nExit Code: (-?\d{1,9})(?:\n|$)/],
+  [/^run_terminal_command$/, /^exit: (-?\d{1,9})(?:\n|$)/],
+  [
+    /^(?:\w*bash|powershell)$/,
+    /(?:^|\n)(?:<(?:shellId: \S+ completed|exited) with exit|Command exited with) code (-?\d{1,9})>?\n?$/,
+  ],
 ];
-const closingExitCode =
-  /(?:^|\n)(?:<(?:shellId: \S+ completed|exited) with exit|Command exited with) code (-?\d{1,9})>?\s*$/;
 
 const pathsInResults = [
   /^The file (.{1,1000}?) has been (?:updated|overwritten)/,
@@ -98,7 +101,13 @@ export function readResult(draft: Draft, text: string): ToolPart[] {
   switch (call.kind) {
     case 'shell':
       if (call.name === 'write_stdin') fromResult.subject ??= /^Command: (.*)/.exec(text)?.[1] ?? '';
-      noteExit(call, firstGroup(exitCodes, text) ?? closingExitCode.exec(text.slice(-200))?.[1]);
+      noteExit(
+        call,
+        firstGroup(
+          exitCodes.flatMap(([tool, code]) => (tool.test(call.name) ? code : [])),
+          text,
+        ),
+      );
       return withoutReport(call, text) ?? textParts('plain', text);
     case 'edit':
     case 'write': {
