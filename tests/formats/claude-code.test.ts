@@ -247,6 +247,14 @@ describe('subagents', () => {
     expect(typesOf(4)).toEqual(['text', 'subagent', 'text']);
   });
 
+  it('with no prompt nest under the one call that is still running', () => {
+    const child = jsonl('agent-x.jsonl', sidechain('x', [assistant('By x'), use('t', 'Bash', {})], { start: 5 }));
+    const under = (...calls) => repliesUnder(sessionsOf(main(chain([user('Go'), ...calls])), child)[0]);
+
+    expect(under(task('a', 'Look'))).toEqual(['By x']);
+    expect(under(task('a', 'Look'), task('b', 'Count'))).toEqual([undefined, undefined, undefined]);
+  });
+
   it('that speak before the main agent stay first', () => {
     const [session] = sessionsOf(
       main(chain([assistant('a')], { start: 9 })),

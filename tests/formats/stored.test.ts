@@ -36,6 +36,22 @@ it.each(globSync('*.json', { cwd: released }))('opens %s, written by the first r
   );
 });
 
+it('migrates the injected messages and the moved and deleted files of version 1', () => {
+  const open = (name) => read(readFileSync(join(released, 'migrated', name), 'utf8')).sessions[0].session;
+
+  expect(open('copilot-terminal.json').turns[1]).toMatchObject({
+    number: 2,
+    prompt: null,
+    notice: { kind: 'command-output', text: expect.stringContaining('3 passed') },
+    blocks: [{ text: 'All pass.' }],
+  });
+  expect(open('codex-desktop.json').turns[0].prompt.text).toBe('Make the button blue.');
+  expect(open('codex-patch.json').turns[0].blocks[0].input).toEqual([
+    { type: 'diff', path: 'b.js', movedFrom: 'a.js', text: '@@\n-x\n+y' },
+    { type: 'diff', path: 'c.js', change: 'deleted', text: '' },
+  ]);
+});
+
 it('writes the same bytes whatever the order of keys', () => {
   expect(writeStored(JSON.parse(JSON.stringify(session, sortKeys)))).toBe(writeStored(session));
 });

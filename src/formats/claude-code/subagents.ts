@@ -67,11 +67,20 @@ export function readThreads(
   open.sort((first, second) => isRefused(first) - isRefused(second));
   const byPrompt = Map.groupBy(open.reverse(), ({ input: [prompt] }) => (prompt ? partText(prompt) : ''));
 
+  // Some versions log no prompt, so that nothing names the call until its result does. One that runs alone is known.
+  const running = open.filter((call) => !call.outcome);
+  const runningSince = main.entries.find(({ entry }) => entry === running[0])?.at;
+
+  function takeRunningCall(id: string, side: Thread): ToolCall | undefined {
+    const isAfterCall = running.length === 1 && runningSince && (side.entries[0]?.at ?? '') >= runningSince;
+    return isAfterCall && !isHousekeeping(id, side) ? running.pop() : undefined;
+  }
+
   const subagents = sides.flatMap(({ id, ...side }): SubagentThread[] => {
     const [prompt] = promptsOf(side);
     const { agentType, runId } = agents.get(id) ?? {};
     const runner = startersById.get(stringOf(runId));
-    const call = callById(id) ?? (prompt && byPrompt.get(prompt.text)?.pop());
+    const call = callById(id) ?? (prompt ? byPrompt.get(prompt.text)?.pop() : takeRunningCall(id, side));
     const workflow = !call && runner && mainCalls.has(runner) ? runner : undefined;
     const thread = { ...side, call, workflow, name: firstString(agentType, agentTypeOf(call)) };
     if (call || !isHousekeeping(id, side)) return [thread];

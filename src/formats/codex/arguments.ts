@@ -3,7 +3,7 @@ import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { diffsOfPatch } from '../native/diffs.ts';
 import { textOf, textParts } from '../native/parts.ts';
 import { firstLine, patchCall, toolCall } from '../native/tool-call.ts';
-import { arrayOf, firstString, objectOf, stringOf } from '../native/values.ts';
+import { arrayOf, firstString, stringOf } from '../native/values.ts';
 import { toolKindOf } from '../tool-kinds.ts';
 
 /** A command as the person would type it: the script alone where it was run through a shell. */
@@ -45,7 +45,10 @@ export function isEncrypted(value: unknown): boolean {
 export function namedCall(name: string, given: unknown): ToolCall {
   const input = typeof given === 'string' ? parseJson(given) : given;
   const kind = toolKindOf(name);
-  if (name === 'apply_patch') return patchOrText(firstString(objectOf(input).input, objectOf(input).patch, given));
+  if (name === 'apply_patch')
+    return patchOrText(
+      isObject(input) ? firstString(input.input, input.patch, ...Object.values(input).slice(0, 1)) : stringOf(given),
+    );
 
   if (!isObject(input)) {
     const text = textOf(given);
