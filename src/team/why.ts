@@ -73,8 +73,10 @@ function turnsFound({ archive, options }: Site, find: Finder | false | undefined
 
     return find(summary, () => changedFiles(session(), summary)).map(({ anchor, action }) => {
       const turn = session().turns.find(({ number }) => number === turnOf(anchor));
+      // A turn that a notice opened still follows from the person's last prompt.
+      const asked = turn && session().turns.findLast(({ number, prompt }) => prompt && number <= turn.number);
       const url = permalink(options, id, anchor ?? undefined);
-      const prompt = clipped(turn?.prompt?.text ?? '', promptLength);
+      const prompt = clipped(asked?.prompt?.text ?? '', promptLength);
       return { id, title, url, anchor, at: turn?.at ?? startedAt, action, prompt };
     });
   });

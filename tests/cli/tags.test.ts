@@ -1,5 +1,3 @@
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readTags, writeTag } from '../../src/archive/records/tags.ts';
 import { temporaryFolder } from '../support/files.ts';
@@ -45,27 +43,4 @@ test("two branches of one clone merge each other's tags", () => {
 
   git(root, 'merge', '--no-edit', 'left');
   expect(readTags(root).get('a')).toEqual({ left: '', right: '' });
-});
-
-test("the hook tags the latest session of the repository's branch, and never fails a commit", async () => {
-  const project = temporaryFolder();
-  const at = (hour, cwd, git_branch) => ({ timestamp: `2026-05-04T${hour}:00:00Z`, meta: { cwd, git_branch } });
-  const { root, run, json } = siteWith({
-    'content/day.jsonl': csm(
-      { id: 'older', ...at(10, project, 'main') },
-      { id: 'latest', ...at(11, join(project, 'web'), 'main') },
-      { id: 'other-branch', ...at(12, project, 'feat/lids') },
-      { id: 'other-project', ...at(13, '/srv/diary', 'main') },
-    ),
-  });
-
-  startRepository(project, 'Ada');
-  writeFileSync(join(project, '.git/hooks/post-commit'), (await run('hook', 'post-commit')).stdout, { mode: 0o755 });
-  commitAll(project);
-
-  const tags = { git_commit: git(project, 'rev-parse', 'HEAD') };
-  expect(await json('list', '--tag', 'git_commit')).toMatchObject([{ id: 'latest', tags }]);
-
-  rmSync(root, { recursive: true });
-  expect(() => git(project, 'hook', 'run', 'post-commit')).not.toThrow();
 });

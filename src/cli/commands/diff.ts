@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { withExamples } from '../help.ts';
 import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';
-import { coloursFor, tell } from '../terminal.ts';
+import { coloursFor, safeText, tell } from '../terminal.ts';
 
 export function diffCommand(program: Command): void {
   const command = program
@@ -15,12 +15,14 @@ export function diffCommand(program: Command): void {
 }
 
 async function run(a: string, b: string, flags: SiteFlags): Promise<void> {
-  const [{ archive }, { diffReplies }] = await Promise.all([openSite(flags), import('../reply-diff.ts')]);
-  const lines = diffReplies(archive.load(archive.resolve(a)), archive.load(archive.resolve(b)));
+  const [{ archive }, { unifiedDiff }] = await Promise.all([openSite(flags), import('../unified-diff.ts')]);
+  const lines = unifiedDiff(archive.load(archive.resolve(a)), archive.load(archive.resolve(b)));
   if (lines.length === 0) return tell('The replies are the same.');
 
   const { bold, cyan, green, red } = coloursFor(process.stdout);
   const paints = new Map(Object.entries({ '@': cyan, '+': green, '-': red }));
-  const painted = lines.map((line, index) => (index < 2 ? bold : paints.get(line.charAt(0)))?.(line) ?? line);
+  const painted = lines
+    .map(safeText)
+    .map((line, index) => (index < 2 ? bold : paints.get(line.charAt(0)))?.(line) ?? line);
   process.stdout.write(`${painted.join('\n')}\n`);
 }

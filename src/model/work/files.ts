@@ -45,11 +45,17 @@ const complaint = /no such file|not found|permission denied|not permitted|cannot
 export function changedFiles(session: Session, workspace: Workspace = { folder: folderOf(session) }): ChangedFile[] {
   const histories = new Map<string, FileEdit[]>();
   const shell = shellReader(workspace);
-  const earlierCalls: ToolCall[] = [];
+  /** Calls that may have read a file. They are looked into only when a file is written from scratch. */
+  const unexamined: ToolCall[] = [];
+  const readers = new Map<string, ToolCall>();
 
   function existed(path: string): boolean {
     const last = histories.get(path)?.at(-1);
-    return last ? last.status !== 'deleted' : earlierCalls.some((call) => showsFile(call, path, workspace));
+    if (last) return last.status !== 'deleted';
+
+    for (const call of unexamined.splice(0)) for (const read of filesRead(call, workspace)) readers.set(read, call);
+    const reader = readers.get(path);
+    return reader !== undefined && !complainsOf(reader, path);
   }
 
   function add(edit: Omit<FileEdit, 'lines'>): void {
@@ -86,12 +92,14 @@ export function changedFiles(session: Session, workspace: Workspace = { folder: 
       const [from, to] = [movedFrom && !isScratch(movedFrom), block.kind !== 'shell' || !isScratch(path, change)];
 
       // A move out of a scratch folder is a write, and a move into one is a deletion.
-      if (to && movedFrom && !from) apply({ path, status: 'created', mayHaveExisted: true }, anchor);
-      else if (to) apply({ ...change, path, movedFrom }, anchor);
+      if (to && movedFrom && !from) {
+        const status = filesRead(block, workspace).includes(path) ? 'edited' : 'created';
+        apply({ path, status, mayHaveExisted: true }, anchor);
+      } else if (to) apply({ ...change, path, movedFrom }, anchor);
       else if (movedFrom && from) apply({ path: movedFrom, status: 'deleted' }, anchor);
     }
 
-    if (block.kind === 'read' || block.kind === 'shell') earlierCalls.push(block);
+    if (block.kind === 'read' || block.kind === 'shell') unexamined.push(block);
   }
 
   return [...histories].map(([path, edits]) => fileOf(path, edits));
@@ -134,17 +142,17 @@ function complainsOf(call: ToolCall, path: string): boolean {
   return lines.some((line) => /^\(?[\w/]+\)?:/.test(line) && line.includes(name) && complaint.test(line));
 }
 
-/** Whether a call read the file, and so shows that it existed. */
-function showsFile(call: ToolCall, path: string, workspace: Workspace): boolean {
-  if (call.outcome && call.outcome.status !== 'ok') return false;
-  if (call.path) return projectPath(call.path, workspace) === path && !complainsOf(call, path);
+/** The files that a call read, which shows that they existed. Other words of a command may be among them. */
+function filesRead(call: ToolCall, workspace: Workspace): string[] {
+  if (call.outcome && call.outcome.status !== 'ok') return [];
+  if (call.path) return [projectPath(call.path, workspace)];
 
   const command = commandOf(call).split('<<', 1)[0] ?? '';
-  if (!command.includes(path.slice(path.lastIndexOf('/') + 1)) || /\|\||2> ?\/dev\/null/.test(command)) return false;
+  if (/\|\||2> ?\/dev\/null/.test(command)) return [];
 
   const readings = command.match(/\b(?:cat|sed|nl|head|tail|wc|grep|rg|node|git add) [^\n;&|>]*/g) ?? [];
-  const words = readings.flatMap((reading) => reading.split(/[\s"']+/));
-  return words.some((word) => word && projectPath(word, workspace) === path) && !complainsOf(call, path);
+  const words = readings.flatMap((reading) => reading.split(/[\s"']+/).slice(1));
+  return words.filter((word) => /^[\w.~/]/.test(word)).map((word) => projectPath(word, workspace));
 }
 
 /** Gives a function that is shown a session's shell calls in order, and follows the working folder through them. */

@@ -1,4 +1,4 @@
-import { type ChangeObject, diffArrays } from 'diff';
+import { listChanges } from '../../model/compare.ts';
 
 /** A stretch of text, marked where its words are not on the other side. */
 export type Words = [text: string, marked: boolean][];
@@ -8,13 +8,8 @@ export type Difference = { same: string[] } | { removed: Words; added: Words };
 /** Marks on two texts that share less than this would cover nearly everything, and so say nothing. */
 const leastShared = 0.3;
 
-/** Past the deadline, all of one list is given as replaced by all of the other, which is still true. */
-function changesBefore(deadline: number, before: string[], after: string[]): ChangeObject<string[]>[] {
-  const timeout = deadline - performance.now();
-  const whole = (value: string[], added: boolean) => ({ value, added, removed: !added, count: value.length });
-
-  return (timeout > 0 && diffArrays(before, after, { timeout })) || [whole(before, false), whole(after, true)];
-}
+const changesBefore = (deadline: number, before: string[], after: string[]) =>
+  listChanges(before, after, deadline - performance.now());
 
 // Scripts without spaces are compared a character at a time.
 const wordsIn = (text: string) =>

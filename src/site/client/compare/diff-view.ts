@@ -4,16 +4,10 @@ import { html, type Markup } from '../../markup.ts';
 
 const limits = { millisecondsATurn: 200, contextLines: 3 };
 
-const withoutGap = (text: string) => text.replace(/^\n/, '');
-
-const marked = (words: Words) =>
-  words.map(([own, isMarked], index) => {
-    const text = index === 0 ? withoutGap(own) : own;
-    return isMarked ? html`<b>${text}</b>` : text;
-  });
+const marked = (words: Words) => words.map(([text, isMarked]) => (isMarked ? html`<b>${text}</b>` : text));
 
 function sameRow(lines: string[]): Markup {
-  const text = withoutGap(lines.join('\n'));
+  const text = lines.join('\n');
   const sides = [html`<p>${text}</p>`, html`<p aria-hidden="true">${text}</p>`];
   return html`<div class="diff-row same">${sides}</div>`;
 }

@@ -1,3 +1,4 @@
+import { pairExchanges } from '../../../model/compare.ts';
 import { messageOf } from '../../../model/errors.ts';
 import { providerOf } from '../../../model/providers.ts';
 import type { Entry } from '../../list/entries.ts';
@@ -8,7 +9,7 @@ import { part } from '../elements.ts';
 import { loadEntries } from '../entries.ts';
 import { localiseTimes } from '../times.ts';
 import { offerSessions } from './picker.ts';
-import { exchangesOf } from './replies.ts';
+import { openSession } from './replies.ts';
 import { turnPair } from './turns.ts';
 
 const names = ['a', 'b'] as const;
@@ -58,14 +59,12 @@ async function choose(): Promise<string> {
 }
 
 async function drawPairs(a: Entry, b: Entry, asDiff: boolean, signal: AbortSignal): Promise<void> {
-  const [first, second] = [exchangesOf(a.id, signal), exchangesOf(b.id, signal)];
+  const [first, second] = await Promise.all([openSession(a.id, signal), openSession(b.id, signal)]);
+  const exchanges = pairExchanges(first.session, second.session);
+  signal.throwIfAborted();
+  status.textContent = exchanges.length > 0 ? '' : 'Neither session has a reply.';
 
-  for (let count = 0; ; count++) {
-    const [{ value: left }, { value: right }] = await Promise.all([first.next(), second.next()]);
-    signal.throwIfAborted();
-    status.textContent = left || right || count > 0 ? '' : 'Neither session has a reply.';
-    if (!left && !right) return;
-
+  for (const [count, [left, right]] of exchanges.entries()) {
     if (count > 0 && count % turnsAtOnce === 0) {
       more.hidden = false;
       await new Promise((resolve) => more.addEventListener('click', resolve, { once: true, signal }));
@@ -74,8 +73,8 @@ async function drawPairs(a: Entry, b: Entry, asDiff: boolean, signal: AbortSigna
 
     const pair = await turnPair(
       [
-        { entry: a, exchange: left },
-        { entry: b, exchange: right },
+        { entry: a, exchange: left, drawnReply: first.drawnReply },
+        { entry: b, exchange: right, drawnReply: second.drawnReply },
       ],
       asDiff,
     );

@@ -1,23 +1,14 @@
 import { messageOf } from '../../../model/errors.ts';
-import type { Session } from '../../../model/session.ts';
 import { followArrows } from '../menus.ts';
+import { sessionOfPage } from '../session-data.ts';
 import { copyByCommand } from '../session/copy.ts';
 
 const menu = document.querySelector<HTMLDetailsElement>('.export-menu');
 const status = menu?.querySelector('[role=status]');
 
-async function loadSession(): Promise<Session> {
-  const source = menu?.dataset.source;
-  if (!source) return JSON.parse(menu?.querySelector('script')?.text ?? '');
-
-  const { ok, body } = await fetch(source);
-  if (!ok || !body) throw new Error('The session could not be loaded. Reload the page.');
-  return new Response(body.pipeThrough(new DecompressionStream('gzip'))).json();
-}
-
 /** Loads the exporter, which is far larger than the page's own script, only now. */
 async function loadDocuments() {
-  const [{ documentsOf }, session] = await Promise.all([import('./documents.ts'), loadSession()]);
+  const [{ documentsOf }, session] = await Promise.all([import('./documents.ts'), sessionOfPage(document)]);
   const permalink = new URL(menu?.dataset.permalink ?? '', location.href).href;
   return documentsOf(session, permalink, menu?.querySelector('input')?.checked ? 'conversation' : 'full');
 }
