@@ -1,8 +1,10 @@
 import { colourCode } from '../model/colours.ts';
 import { anyOf, endOf, matchAt, matches } from './patterns.ts';
-import type { Finder, Span } from './spans.ts';
+import type { Finder, Detection } from './detections.ts';
 
-const invisible = anyOf([colourCode, /[\0-\x08\x0e-\x1a\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/], 'g');
+const invisibleCharacters = String.raw`\0-\x08\x0e-\x1a\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff`;
+const invisible = new RegExp(`${colourCode.source}|[${invisibleCharacters}]`, 'g');
+const mayBeInvisible = new RegExp(`[\\x1b${invisibleCharacters}]`);
 
 const writtenColour = /(?:\\(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[0-9;]*m/;
 const escape = anyOf(
@@ -40,10 +42,10 @@ function unescaped(written: string): string {
 }
 
 /** Searches the text as it reads with each match of the pattern decoded, and gives positions in the text as it is. */
-function findDecoded(text: string, pattern: RegExp, decode: (written: string) => string, find: Finder): Span[] {
+function findDecoded(text: string, pattern: RegExp, decode: (written: string) => string, find: Finder): Detection[] {
   const decoded = text.replace(pattern, decode);
-  const spans = find(decoded);
-  if (spans.length === 0 || decoded.length === text.length) return spans;
+  const detections = find(decoded);
+  if (detections.length === 0 || decoded.length === text.length) return detections;
 
   const starts = new Uint32Array(decoded.length);
   const ends = new Uint32Array(decoded.length);
@@ -62,14 +64,20 @@ function findDecoded(text: string, pattern: RegExp, decode: (written: string) =>
   }
   while (from < text.length) take(from + 1);
 
-  return spans.map((span) => ({ ...span, start: starts[span.start] ?? 0, end: ends[span.end - 1] ?? text.length }));
+  return detections.map((detection) => ({
+    ...detection,
+    start: starts[detection.start] ?? 0,
+    end: ends[detection.end - 1] ?? text.length,
+  }));
 }
 
 export const visible = (text: string) => text.replace(invisible, '');
 
+export const hasInvisible = (text: string) => mayBeInvisible.test(text);
+
 /** Makes a finder blind to colour codes and zero-width characters. */
 export function ignoringInvisible(find: Finder): Finder {
-  return (text) => (matchAt(invisible, text, 0) ? findDecoded(text, invisible, () => '', find) : find(text));
+  return (text) => (hasInvisible(text) ? findDecoded(text, invisible, () => '', find) : find(text));
 }
 
 /** Makes a finder also search each line that holds JSON, URL or HTML escapes as it reads without them. */
@@ -78,18 +86,18 @@ export function throughEscapes(find: Finder, depth = deepestEncoding): Finder {
   const findDeeper = ignoringInvisible(throughEscapes(find, depth - 1));
 
   return (text) => {
-    const spans = find(text);
+    const detections = find(text);
 
     for (let match, end = 0; (match = matchAt(escape, text, end));) {
       const start = text.lastIndexOf('\n', match.index) + 1;
       const lineEnd = text.indexOf('\n', match.index);
       end = lineEnd === -1 ? text.length : lineEnd;
 
-      for (const span of findDecoded(text.slice(start, end), escape, unescaped, findDeeper)) {
-        spans.push({ ...span, start: start + span.start, end: start + span.end });
+      for (const detection of findDecoded(text.slice(start, end), escape, unescaped, findDeeper)) {
+        detections.push({ ...detection, start: start + detection.start, end: start + detection.end });
       }
     }
 
-    return spans;
+    return detections;
   };
 }

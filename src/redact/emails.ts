@@ -1,6 +1,6 @@
 import { wordSet } from '../model/word-set.ts';
 import { endOf, matchAt, matches } from './patterns.ts';
-import { spanAt, spanEnding, type Span } from './spans.ts';
+import { detectionAt, detectionEnding, type Detection } from './detections.ts';
 
 // It starts at the `@`, which is rare, and looks back for the rest.
 const address =
@@ -25,7 +25,7 @@ const notDomains = wordSet(`
 `);
 
 /** Addresses of people. Roles, remotes, packages and file names that look like one are left alone. */
-export function findEmails(text: string): Span[] {
+export function findEmails(text: string): Detection[] {
   if (!text.includes('@')) return [];
 
   return matches(address, text).flatMap((match) => {
@@ -48,8 +48,8 @@ export function findEmails(text: string): Span[] {
 
     if (isImpersonal || isNoAddress) return [];
 
-    const span = spanAt(start, `${person}@${domain}`, 'email');
+    const detection = detectionAt(start, `${person}@${domain}`, 'email');
     const after = matchAt(password, text, endOf(match));
-    return after?.[1] ? [span, spanEnding(after, after[1], 'password')] : [span];
+    return after?.[1] ? [detection, detectionEnding(after, after[1], 'password')] : [detection];
   });
 }

@@ -1,43 +1,78 @@
 import type { Options } from '../options/schema.ts';
-import { ignoringInvisible, throughEscapes } from './disguises.ts';
+import { hasInvisible, ignoringInvisible, throughEscapes } from './disguises.ts';
 import { findEmails } from './emails.ts';
 import { homeFinder } from './homes.ts';
-import { byLandmarks } from './landmarks.ts';
-import { findAssignments } from './secrets/assignments.ts';
+import { keywordPrefilter } from './keywords.ts';
+import { loginFinder, loginKind } from './logins.ts';
+import { findInAnswer } from './secrets/answers.ts';
+import { assignmentSearch } from './secrets/assignments.ts';
 import { commandSearches } from './secrets/commands.ts';
 import { findCopies, findInField } from './secrets/fields.ts';
-import { manifestSearch } from './secrets/manifests.ts';
+import { nearbySearch } from './secrets/nearby.ts';
+import { phraseSearches } from './secrets/phrases.ts';
 import { positionSearches } from './secrets/positions.ts';
 import { privateKeySearch } from './secrets/private-keys.ts';
 import { recurrenceFinder } from './secrets/recurrences.ts';
-import { findInUrls, requestSearches } from './secrets/requests.ts';
+import { tableSearches } from './secrets/tables.ts';
 import { findTokens, tokenKinds } from './secrets/tokens.ts';
+import { findInUrls } from './secrets/urls.ts';
 import { withWrappedRows } from './secrets/wrapped.ts';
-import { allOf, homeKind, mergeSpans, replaceSpans, spanAt, spansOutside, type Finder, type Span } from './spans.ts';
+import {
+  allOf,
+  homeKind,
+  mergeDetections,
+  replaceDetections,
+  detectionAt,
+  detectionsOutside,
+  type Finder,
+  type Detection,
+} from './detections.ts';
 import type { Place } from './strings.ts';
 
 type Scrub = (text: string, place: Place) => string;
 
 export interface Rules {
+  /** The site's own patterns. */
+  findCustom: Finder;
+  /** Those, secrets and e-mail addresses. */
   find: Finder;
   isAllowed(value: string): boolean;
 }
 
+const placeSearches = [privateKeySearch, ...positionSearches, ...commandSearches, assignmentSearch];
+
 // Where two find the same stretch, the earlier names its kind.
-const findSecrets: Finder = allOf([
-  withWrappedRows((text) => findTokens(text, findSecrets)),
+const findSecrets: Finder = withWrappedRows(
+  allOf([
+    (text) => findTokens(text, findSecrets),
+    findInUrls,
+    keywordPrefilter([...placeSearches, ...tableSearches, ...phraseSearches, nearbySearch]),
+  ]),
+);
+
+const findPlainSecrets: Finder = allOf([
+  (text) => findTokens(text, findPlainSecrets, true),
   findInUrls,
-  byLandmarks([privateKeySearch, ...requestSearches, ...commandSearches, ...positionSearches, manifestSearch]),
-  withWrappedRows(findAssignments),
+  keywordPrefilter(placeSearches),
 ]);
+
+/** For session ids, which permalinks are made of. They guess at nothing, and must not change. */
+export const idRules: Rules = {
+  findCustom: () => [],
+  find: throughEscapes(allOf([findPlainSecrets, findEmails])),
+  isAllowed: () => false,
+};
 
 /** Kinds that only their surroundings give away, and that are therefore looked for again. */
 const contextKinds = 'password secret token api-key aws-key credentials url-password cookie signature webhook'.split(
   ' ',
 );
 
-/** Only these exact marks are safe from further redaction, so nothing can hide inside a made-up one. */
-const ownMark = new RegExp(`\\[REDACTED:(?:${[...tokenKinds, ...contextKinds, 'email', 'custom'].join('|')})\\]`, 'g');
+/** Only these exact markers are safe from further redaction, so nothing can hide inside a made-up one. */
+const ownMarker = new RegExp(
+  `\\[REDACTED:(?:${[...tokenKinds, ...contextKinds, loginKind, 'email', 'custom', 'hidden'].join('|')})\\]`,
+  'g',
+);
 
 /** Removing one thing can lay bare another, so a string is searched until it is clean, this often at most. */
 const mostRounds = 8;
@@ -46,12 +81,13 @@ export function compileRules({ patterns, allow }: Options['redact']): Rules {
   const custom = patterns.map(({ source, flags }): Finder => {
     const pattern = new RegExp(source, `${flags}g`);
     return (text) =>
-      [...text.matchAll(pattern)].flatMap((match) => (match[0] ? spanAt(match.index, match[0], 'custom') : []));
+      [...text.matchAll(pattern)].flatMap((match) => (match[0] ? detectionAt(match.index, match[0], 'custom') : []));
   });
 
   const allowed = allow.map(({ source, flags }) => new RegExp(`(?<![^])(?:${source})(?![^])`, flags));
 
   return {
+    findCustom: allOf(custom),
     find: throughEscapes(allOf([findSecrets, findEmails, ...custom])),
     isAllowed: (value) => allowed.some((pattern) => pattern.test(value)),
   };
@@ -59,60 +95,80 @@ export function compileRules({ patterns, allow }: Options['redact']): Rules {
 
 /** Most of a session's strings are names, paths and commands that it has had before. */
 function remembering(find: Finder): Finder {
-  const results = new Map<string, Span[]>();
+  const results = new Map<string, Detection[]>();
 
   return (text) => {
     if (text.length > 2000) return find(text);
 
-    let spans = results.get(text);
-    if (!spans) results.set(text, (spans = find(text)));
-    return spans;
+    let detections = results.get(text);
+    if (!detections) results.set(text, (detections = find(text)));
+    return detections;
   };
 }
 
-/** Removes secrets from the strings of one session, and remembers them for a second pass. */
-export function createScrubber(rules: Rules, report: (kind: string, place: Place) => void) {
-  const secrets: Span[] = [];
-  const findAll = allOf([remembering(rules.find), homeFinder()]);
-  const findInText = ignoringInvisible(findAll);
+function findByPlace(text: string, { name, copyOf, answers }: Place): Detection[] {
+  if (copyOf) return findCopies(copyOf, text);
+  return [...(name ? findInField(name, text) : []), ...(answers ? findInAnswer(answers, text) : [])];
+}
 
-  function remove(text: string, found: Span[], place: Place): string {
+/** Removes secrets from the strings of one session, and remembers them for a second pass. */
+export function createScrubber(rules: Rules, report: (kind: string, place: Place) => void, cwd?: string) {
+  const secrets: Detection[] = [];
+  const scrubbed: string[] = [];
+  const homes = homeFinder(cwd);
+  const findAnywhere = remembering(rules.find);
+
+  // Home folders go first, as that brings other words closer together. A site's pattern may name one, so it goes too.
+  const findFirst: Finder = (text) => {
+    const found = homes.find(text);
+    return found.length > 0 ? found.concat(rules.findCustom(text)) : found;
+  };
+
+  function remove(text: string, found: Detection[], place: Place): string {
     if (found.length === 0) return text;
 
     const unwanted = found.filter(({ value }) => !rules.isAllowed(value));
-    const spans = spansOutside(mergeSpans(unwanted), ownMark, text);
+    const detections = detectionsOutside(mergeDetections(unwanted), ownMarker, text);
 
-    for (const span of unwanted)
-      if (contextKinds.includes(span.kind) && !span.value.includes('[REDACTED')) secrets.push(span);
-    for (const { kind, continued } of spans) if (kind !== homeKind && !continued) report(kind, place);
-    return replaceSpans(text, spans);
+    for (const detection of unwanted)
+      if (!detection.isGuess && contextKinds.includes(detection.kind) && !detection.value.includes('[REDACTED'))
+        secrets.push(detection);
+    for (const { kind, continued } of detections) if (kind !== homeKind && !continued) report(kind, place);
+    return replaceDetections(text, detections);
   }
 
   const scrub: Scrub = (text, place) => {
-    const { name, copyOf } = place;
-    const findByPlace: Finder | undefined = name
-      ? (value) => findInField(name, value)
-      : copyOf && ((value) => findCopies(copyOf, value));
-    const find = findByPlace ? ignoringInvisible(allOf([findAll, findByPlace])) : findInText;
+    const find: Finder = (value) => findAnywhere(value).concat(findByPlace(value, place));
+    const [first, rest] = hasInvisible(text)
+      ? [ignoringInvisible(findFirst), ignoringInvisible(find)]
+      : [findFirst, find];
 
     for (let round = 0; round < mostRounds; round++) {
-      const before = text;
-      const found = find(text);
-      text = remove(text, found, place);
-      if (text === before || found.every(({ kind }) => kind === homeKind)) break;
+      const before = remove(text, first(text), place);
+      text = remove(before, rest(before), place);
+      if (text === before) break;
     }
 
+    scrubbed.push(text);
     return text;
   };
 
-  /** Undefined where no secret was found that could be known again. */
+  /** Removes what the first pass learned. Undefined where that is nothing. */
   function secondPass(): Scrub | undefined {
+    const login = homes.login();
+    const findLogin = login && scrubbed.some((text) => text.includes(login)) ? loginFinder(login) : undefined;
     const findRecurrences = recurrenceFinder(secrets);
-    const find = findRecurrences && ignoringInvisible(throughEscapes(findRecurrences));
-    if (!find) return undefined;
+    const finders = [findRecurrences, findLogin].filter((finder) => finder !== undefined);
+    if (finders.length === 0) return undefined;
+
+    const find = ignoringInvisible(allOf([homes.find, throughEscapes(allOf(finders))]));
 
     return (text, place) => {
-      const removed = remove(text, find(text), place);
+      // Without a secret to look for, only a text that holds the login name can change.
+      if (!findRecurrences && !text.includes(login ?? '')) return text;
+
+      const found = find(text).filter(({ kind }) => !(place.isAttribution && kind === loginKind));
+      const removed = remove(text, found, place);
       return removed === text ? text : scrub(removed, place);
     };
   }

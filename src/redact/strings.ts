@@ -1,4 +1,4 @@
-import type { Field, Session, ToolCall } from '../model/session.ts';
+import type { Field, Session, ToolCall, Turn } from '../model/session.ts';
 import { blockAnchor, turnAnchor } from '../model/walk.ts';
 
 /** Where a string stands in its session. */
@@ -9,6 +9,10 @@ export interface Place {
   name?: string;
   /** The fields that the string may have been copied from, without their names. */
   copyOf?: Field[];
+  /** The command or question that the string answers. */
+  answers?: string;
+  /** The string says whose session it is, or which project's, which a site shows on purpose. */
+  isAttribution?: boolean;
   keepColours?: boolean;
 }
 
@@ -38,40 +42,61 @@ function fieldsOf({ input = [] }: Partial<ToolCall>): Field[] {
   );
 }
 
+/** What a call asked for: its command, or else its name and subject. */
+function requestOf({ name = '', subject = '', input = [] }: Partial<ToolCall>): string {
+  return input.find((part) => part.type === 'command')?.text ?? `${name} ${subject}`;
+}
+
+/** The question with which the agent ended a turn. */
+function questionOf(turn: Turn | undefined): string | undefined {
+  const last = turn?.blocks.at(-1);
+  const line = last?.type === 'text' ? last.text.trimEnd().split('\n').at(-1) : undefined;
+  return line && /[?:？]|\b(?:paste|send|give|provide|need)\b/i.test(line) ? line : undefined;
+}
+
 /** A copy of the session with every string visited. It knows no list of fields, so a new one cannot be missed. */
 export function mapStrings(session: Session, visit: Visit): Session {
   function mapValue(value: unknown, place: Place): unknown {
     if (typeof value === 'string') return visit(value, place);
     if (Array.isArray(value)) return value.map((item) => mapValue(item, place));
-    return value && typeof value === 'object' ? mapObject(value as Entries, place.anchor) : value;
+    return value && typeof value === 'object' ? mapObject(value as Entries, place) : value;
   }
 
-  function mapObject(object: Entries, anchor: string | null, name?: string): Entries {
+  function mapObject(object: Entries, place: Place): Entries {
     const copy = { ...object };
-    for (const key of Object.keys(object)) copy[key] = mapEntry(object, key, anchor, name);
+    for (const key of Object.keys(object)) copy[key] = mapEntry(object, key, place);
     return copy;
   }
 
-  function mapEntry(object: Entries, key: string, anchor: string | null, name?: string): unknown {
+  function mapEntry(object: Entries, key: string, { anchor, name, answers }: Place): unknown {
     const value = object[key];
 
     if (typeof value === 'string') {
       if (Object.hasOwn(structuralValues, key) && structuralValues[key]?.test(value)) return value;
       if (key === 'data' && object.type === 'image') return value;
-      if (key === 'value' && name) return visit(value, { anchor, name });
-      if (key === 'subject' && object.type === 'tool') return visit(value, { anchor, copyOf: fieldsOf(object) });
-      return visit(value, { anchor, keepColours: key === 'text' && object.type === 'plain' });
+      if (key === 'value') return visit(value, { anchor, name, answers });
+      if (key === 'subject') return visit(value, { anchor, copyOf: fieldsOf(object) });
+      if (key === 'text') return visit(value, { anchor, answers, keepColours: object.type === 'plain' });
+      return visit(value, { anchor, isAttribution: anchor === null && /^(?:author|project)$/.test(key) });
     }
 
     if (key === 'fields' && Array.isArray(value)) {
-      return (value as Field[]).map((field, _, fields) => mapObject({ ...field }, anchor, nameOf(field, fields)));
+      return (value as Field[]).map((field, _, fields) =>
+        mapObject({ ...field }, { anchor, answers, name: nameOf(field, fields) }),
+      );
     }
 
     if (key === 'blocks' && anchor && Array.isArray(value)) {
-      return value.map((block, index) => mapValue(block, { anchor: blockAnchor(anchor, index) }));
+      // After a command that the person ran comes its output.
+      const { prompt } = object as Partial<Turn>;
+      const command = prompt?.kind === 'shell' ? prompt.text : undefined;
+      return value.map((block, index) =>
+        mapValue(block, { anchor: blockAnchor(anchor, index), answers: block.type === 'notice' ? command : undefined }),
+      );
     }
 
-    return mapValue(value, { anchor });
+    if (key === 'output' && object.type === 'tool') return mapValue(value, { anchor, answers: requestOf(object) });
+    return mapValue(value, { anchor, answers: key === 'prompt' ? answers : undefined });
   }
 
   const { tags, turns } = session;
@@ -81,8 +106,10 @@ export function mapStrings(session: Session, visit: Visit): Session {
   ]);
 
   return {
-    ...mapObject({ ...session, tags: null, turns: null }, null),
+    ...mapObject({ ...session, tags: null, turns: null }, { anchor: null }),
     tags: Object.fromEntries(mappedTags),
-    turns: turns.map((turn) => mapValue(turn, { anchor: turnAnchor(turn) })),
+    turns: turns.map((turn, index) =>
+      mapValue(turn, { anchor: turnAnchor(turn), answers: questionOf(turns[index - 1]) }),
+    ),
   } as Session;
 }

@@ -111,7 +111,8 @@ export function tryProbe(redactor, probe, seed) {
   const result = textOf(redacted);
 
   const left = result.replace(/\[REDACTED:[a-z-]+\]/g, '\0');
-  const stretches = (value) => Array.from({ length: Math.max(1, value.length - 5) }, (_, at) => value.slice(at, at + 6));
+  const stretches = (value) =>
+    Array.from({ length: Math.max(1, value.length - 5) }, (_, at) => value.slice(at, at + 6));
   const leaks = values.flatMap(stretches).some((stretch) => left.includes(stretch) && !probe.line.includes(stretch));
 
   return { passes: probe.kind === 'ordinary' ? result === textOf(session) : !leaks, result, redacted };

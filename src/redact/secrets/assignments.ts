@@ -1,12 +1,10 @@
-import { anyOf, endOf, matchAt, sequence } from '../patterns.ts';
-import { spanAt, type Span } from '../spans.ts';
-import { endsLine, nextLine, startsLine } from './lines.ts';
-import { itemsAt, rowsAt } from './lists.ts';
-import { literalAt, literalHeadAt, type Literal } from './literals.ts';
-import { doubted, isShouted, secretName, secretWord, type SecretName } from './names.ts';
-import { spacedValue } from './spaced.ts';
-import { envValueAt, unquotedValue, type Assignment } from './unquoted.ts';
-import { isJumbled, isSecretValue, readsAsWords, secretsAmong } from './values.ts';
+import { anyOf, endOf, matchAt } from '../patterns.ts';
+import { detectionAt, type Detection } from '../detections.ts';
+import type { Search } from '../keywords.ts';
+import { doubted, isShouted, secretKeywords, secretNameAfter } from './names.ts';
+import { itemsAt, literalAt, literalHeadAt, nextLine, rowsAt, startsLine, type Literal } from './syntax.ts';
+import { envValueAt, spacedValue, unquotedValue, type Assignment } from './unquoted.ts';
+import { isSecretValue, readsAsWords, secretsAmong } from './values.ts';
 
 const below = nextLine.source;
 
@@ -14,8 +12,7 @@ const below = nextLine.source;
 const link = anyOf(
   [
     // A name and a value as two fields, in XML, JSON or Kubernetes' YAML.
-    /["']?,?\s{1,40}(?:[-+]|\d{1,6}[\t→])?\s{0,40}["']?[vV]alue["']? {0,8}(?<field>[=:]) ?/,
-    /["'],["'][vV]alue["']:(?=")/,
+    new RegExp(`["']?,?(?:${below}-? {0,40}| {1,8}|(?<=["'],))["']?[vV]alue["']? {0,8}(?<field>[=:]) ?`),
     // A block that describes the value, in Terraform and its outputs, and a part of a form.
     /"(?::? \{)(?:\s{1,40}"?(?:type|description|sensitive)\b[^\n]{0,200}){0,3}\s{1,40}"?(?:default|value)"? {0,20}[=:] (?=")/,
     /(?<=; name="[\w.-]{1,60})"\n\n(?<part>)/,
@@ -25,26 +22,23 @@ const link = anyOf(
     new RegExp(`(?:: ?| )&?[\\w.<>[\\]|?]{2,30} =(?: |${below})(?=["'\`])`),
     new RegExp(`["')\\]]{0,2} (?:[!=]==?|\\|\\||\\?\\?|or)(?: |${below})(?=["'])`),
     /(?<=(?:[sS]et|[wW]ith)\w{3,40})\((?=["'])/,
-    /(?<=\(["'][\w.-]{1,100})["'], ?(?<argument>)(?=["'])/,
+    /(?<=\( ?["'][\w.-]{1,100})["'], {0,40}(?<argument>)(?=["'])/,
     /(?<=\$\{\w{1,100}):[-=](?<fallback>)/,
-    /(?:["'`]\]?|\*\*)?(?<sign>[ \t]{0,40}(?:=>|[:?]?=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40})(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) (?=[^\s=]))?/,
+    /(?:["'`]\]?|\*\*)?(?<sign>[ \t]{0,40}(?:=>|<-(?= )|[:?]?=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40})(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) (?=[^\s=]))?/,
     /(?<=<[\w:.-]{1,100})(?<element>>)(?=[^<\n]+<\/)/,
-    new RegExp(`["'\`]?(?<gap> is:? | \\d: | {1,40}\\| {1,40}| \\\\${below}|[ \\t]{1,40})`),
+    new RegExp(`["'\`]?(?<gap> \\\\${below}|[ \\t]{1,40})`),
   ],
   'y',
 );
 
-/** From a sign to a value on the next line, as formatters, prompts and Markdown put it. */
-const lineBreak = new RegExp(`[(\\\\]?(?:\\n{0,2}\`\`\`\\w{0,12})?${below}`, 'y');
+/** From a sign to a string on the next line, as formatters put it. */
+const lineBreak = new RegExp(`[(\\\\]?${below}`, 'y');
 /** In a Terraform plan, from the old value to the new. */
 const change = /" -> (?=")/y;
 const stringEnd = /["'`](?:[,;)]| \+|\n|$)/y;
 
-const nameEnd = sequence([secretWord, /[\w.-]{0,60}/], 'gi');
+const nameEnd = /.[\p{L}\w.-]{0,60}/uy;
 const nameStart = /(?<=([\w.-]{0,100}))/y;
-
-/** What makes a secret's name of a bare `key`, as in `API key`. */
-const qualifier = /\b(?:api|secret|access|auth|private|license|unseal|recovery) $|"username": ?"[^"]*", ?"$/i;
 
 /** The value that follows on the same line, or `''`. */
 function valueOf(text: string, found: RegExpExecArray, literal: Literal, assignment: Assignment): string {
@@ -65,7 +59,7 @@ function valueOf(text: string, found: RegExpExecArray, literal: Literal, assignm
   return closes.test(value) ? '' : value;
 }
 
-function findOnLine(text: string, found: RegExpExecArray, assignment: Assignment): Span[] {
+function findOnLine(text: string, found: RegExpExecArray, assignment: Assignment): Detection[] {
   const { name, isFirst, sign, secret } = assignment;
   const literal = literalHeadAt(text, endOf(found));
   const value = literal && valueOf(text, found, literal, assignment);
@@ -77,33 +71,25 @@ function findOnLine(text: string, found: RegExpExecArray, assignment: Assignment
   // A shell expands nothing between single quotes.
   const judged = isEnv && literal.quote === "'" ? value.replace(/^\$(?=\w*[a-z])/, '') : value;
   if (!isSecretValue(judged.length < 2 && word ? word : judged, name, secret, isEnv)) return [];
-  if (value !== literal.value) return [spanAt(literal.start, value, secret.kind)];
+  if (value !== literal.value) return [detectionAt(literal.start, value, secret.kind)];
 
   const whole = literalAt(text, endOf(found))?.value ?? value;
-  const span = spanAt(literal.start, word.length > whole.length ? word : whole, secret.kind);
+  const detection = detectionAt(literal.start, word.length > whole.length ? word : whole, secret.kind);
 
-  const arrow = matchAt(change, text, span.end);
+  const arrow = matchAt(change, text, detection.end);
   const next = arrow && literalAt(text, endOf(arrow));
-  return next ? [span, ...secretsAmong([next], name, secret)] : [span];
+  return next ? [detection, ...secretsAmong([next], name, secret)] : [detection];
 }
 
-/** A value alone on the next line. Anything else there is the next setting or statement. */
-function valueBelow(text: string, position: number): Literal[] {
+/** A string alone on the next line. Anything else there is the next setting or statement. */
+function stringBelow(text: string, position: number): Literal[] {
   const gap = matchAt(lineBreak, text, position);
   const literal = gap && literalAt(text, endOf(gap));
-  if (!literal) return [];
-
-  const { start, value, quote } = literal;
-  const end = start + value.length;
-  const isAlone = quote
-    ? matchAt(stringEnd, text, end)
-    : endsLine(text, end) && /^[\w@#!$%^&*+~/-]+=*$/.test(value) && isJumbled(value);
-
-  return isAlone ? [literal] : [];
+  return literal?.quote && matchAt(stringEnd, text, literal.start + literal.value.length) ? [literal] : [];
 }
 
 /** The secrets that are given to one name. */
-function findGiven(text: string, found: RegExpExecArray, assignment: Assignment): Span[] {
+function findGiven(text: string, found: RegExpExecArray, assignment: Assignment): Detection[] {
   const { name, before, secret } = assignment;
   const position = endOf(found);
   if (!(found.groups?.sign ?? found.groups?.field)) return findOnLine(text, found, assignment);
@@ -113,15 +99,18 @@ function findGiven(text: string, found: RegExpExecArray, assignment: Assignment)
   if (items.length > 0) return secretsAmong(items, name, doubted(secret));
 
   const rows = rowsAt(text, position, before.length - before.lastIndexOf('\n') - 1);
-  const lower = rows.length > 0 ? rows : valueBelow(text, position);
+  const lower = rows.length > 0 ? rows : stringBelow(text, position);
   return lower.length > 0 ? secretsAmong(lower, name, secret) : findOnLine(text, found, assignment);
 }
 
-/** Values that are given to secret-like names, in settings, code, markup, queries and command lines. */
-export function findAssignments(text: string): Span[] {
-  const spans: Span[] = [];
+function findAssignments(text: string, keywordStarts: number[]): Detection[] {
+  const detections: Detection[] = [];
+  let position = 0;
 
-  for (let match, position = 0; (match = matchAt(nameEnd, text, position));) {
+  for (const keywordStart of keywordStarts) {
+    const match = keywordStart >= position && matchAt(nameEnd, text, keywordStart);
+    if (!match) continue;
+
     position = endOf(match);
     const found = matchAt(link, text, position);
     if (!found) continue;
@@ -129,24 +118,20 @@ export function findAssignments(text: string): Span[] {
     const name = (matchAt(nameStart, text, match.index)?.[1] ?? '') + match[0];
     const start = position - name.length;
     const before = text.slice(Math.max(0, start - 100), start);
-    const secret = nameIn(name, before);
+    const secret = secretNameAfter(before, name);
     if (!secret) continue;
 
     const { sign, field, gap } = found.groups ?? {};
     const assignment = { name, before, isFirst: startsLine(text, start), sign: sign ?? field ?? gap ?? '', secret };
 
-    for (const span of findGiven(text, found, assignment)) {
-      spans.push(span);
-      position = span.end;
+    for (const detection of findGiven(text, found, assignment)) {
+      detections.push(detection);
+      position = detection.end;
     }
   }
 
-  return spans;
+  return detections;
 }
 
-function nameIn(name: string, before: string): SecretName | undefined {
-  const secret = secretName(name);
-  if (name.toLowerCase() !== 'key' || !secret) return secret;
-
-  return qualifier.test(before) || /[?&]$/.test(before) ? { ...secret, certainty: 'likely' } : secret;
-}
+/** Whatever is given to a secret-like name, in settings, code, markup, queries and command lines. */
+export const assignmentSearch: Search = { keywords: [...secretKeywords, '_pat', '_pin'], find: findAssignments };

@@ -1,7 +1,7 @@
-import type { Search } from '../landmarks.ts';
+import type { Search } from '../keywords.ts';
 import { endOf, matchAt, matches } from '../patterns.ts';
-import { spanAt, type Span } from '../spans.ts';
-import { literalAt } from './literals.ts';
+import { detectionAt, type Detection } from '../detections.ts';
+import { literalAt } from './syntax.ts';
 import { isPlaceholder } from './values.ts';
 
 interface Option {
@@ -48,6 +48,7 @@ const options: Option[] = [
   { programs: ['keytool', 'jarsigner'], flag: / -(?:store|key)pass /g },
   { programs: ['gh secret set'], flag: / (?:-b|--body) /g },
   { programs: ['create secret'], flag: / --from-literal[ =][\w.-]{1,100}=/g, kind: 'secret' },
+  { programs: ['secrets set'], flag: / \w{1,100}=/g, kind: 'secret' },
   { programs: ['ssh-keygen'], flag: / -[NP] /g },
   { programs: ['http -a', 'http --auth'], flag: /(?<=^http) -(?:a|-auth) /g, lead: /^[^:]*:(?=.)/ },
   { programs: ['ConvertTo-SecureString'], flag: /(?<=SecureString(?: -\w{1,12}){0,3}) (?=["'])/g },
@@ -59,8 +60,8 @@ const restOfCommand = /(?:\.exe)?(?= |",)[^\n]*(?:(?<=\\)\n[^\n]*){0,100}/;
 function searchFor({ programs, flag, lead = /^(?!-)/, kind = 'password' }: Option): Search {
   const command = new RegExp(`\\b(?:${programs.join('|')})${restOfCommand.source}`, 'g');
 
-  function find(text: string): Span[] {
-    const spans: Span[] = [];
+  function find(text: string): Detection[] {
+    const detections: Detection[] = [];
 
     for (const line of matches(command, text)) {
       for (let option, position = 0; (option = matchAt(flag, line[0], position));) {
@@ -71,14 +72,14 @@ function searchFor({ programs, flag, lead = /^(?!-)/, kind = 'password' }: Optio
         if (!literal || skipped === undefined) continue;
 
         const value = literal.value.slice(skipped);
-        if (!isPlaceholder(value)) spans.push(spanAt(line.index + literal.start + skipped, value, kind));
+        if (!isPlaceholder(value)) detections.push(detectionAt(line.index + literal.start + skipped, value, kind));
       }
     }
 
-    return spans;
+    return detections;
   }
 
-  return { landmarks: programs, find };
+  return { keywords: programs, find };
 }
 
 export const commandSearches = options.map(searchFor);

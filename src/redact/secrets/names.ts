@@ -1,4 +1,5 @@
 import { wordSet } from '../../model/word-set.ts';
+import { endOf, matchAt, matches } from '../patterns.ts';
 
 /**
  * How much a name says about its value. Under a `certain` name any literal is a secret; under a `likely` one, any
@@ -12,8 +13,28 @@ export interface SecretName {
   certainty: Certainty;
 }
 
+const foreignPasswords = `
+  passwort passe kennwort wachtwoord contraseña contrasena clave senha lösenord passord adgangskode kodeord salasana hasło
+  haslo heslo şifre Şifre sifre jelszó parola lozinka пароль пароля 密码 密碼 口令 パスワード 暗証番号 비밀번호 암호 비번
+`;
+const foreignKeys = `
+  schlüssel geheimnis clé clef jeton chave segredo chiave sleutel nyckel klucz ключ токен 密钥 秘钥 私钥 密鑰 金鑰
+  令牌 キー 秘密鍵 トークン 토큰 인증키 비밀키
+`;
+const endingIn = (words: string) => new RegExp(`(?:${[...wordSet(words)].join('|')})$`, 'i');
+const passwordWord = endingIn(`password passwd passphrase passcode ${foreignPasswords}`);
+const foreignKeyWord = endingIn(foreignKeys);
+
 /** Every secret-like name holds one of these. */
-export const secretWord = /pass|pw|secret|token|key|cred|auth|salt|密码|密碼|パスワード|비밀번호|пароль/i;
+export const secretKeywords = [
+  ...wordSet(`pass pw secret token key cred auth salt pepper psk seed ${foreignPasswords} ${foreignKeys}`),
+];
+
+/** These short words count only at the end of a name: `GITHUB_PAT` is a token, and `PATH` is not. */
+export const secretWord = new RegExp(
+  `${secretKeywords.join('|')}|p(?:at|in)(?![a-z])|(?:recovery|backup)[ _]?code`,
+  'i',
+);
 
 /** A name that ends in one of these is more often about a secret than the name of one. */
 const describing = wordSet(`
@@ -45,13 +66,15 @@ const openKeys = wordSet(`
 const secretTokens = wordSet('access refresh auth api bearer session secret private personal bot oauth security');
 const openTokens = wordSet('page next continuation cancellation cancel sync max eos bos pad unk start end stop design');
 /** A name that starts with one of these is more often a switch, a count or a message. */
-const leading = wordSet('is has use show no num total err error msg invalid missing wrong');
+const leading = wordSet('is has use show hide no num total err error msg invalid missing wrong forgot reset enter');
 const passwordOwners = wordSet(`
   db database mysql pg postgres redis mongo smtp mail email ftp ssh admin root user proxy ldap auth login key store wifi
 `);
 
 export function wordsOf(name: string): string[] {
-  return name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+(?:64)?|\p{Lo}+/gu)?.map((word) => word.toLowerCase()) ?? [];
+  return (
+    name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+(?:64)?|[\p{Lo}\p{Lm}]+/gu)?.map((word) => word.toLowerCase()) ?? []
+  );
 }
 
 export const isShouted = (name: string) => /^-?[A-Z_][A-Z\d_]*$/.test(name);
@@ -62,13 +85,18 @@ function byLastWord(word: string, before: string, shouted: boolean): SecretName 
     certainty: isCertain ? 'certain' : otherwise,
   });
 
-  if (/(pass(word|wd|phrase|code)|密码|密碼|パスワード|비밀번호|пароль)$/.test(word)) return named('password', true);
-  if (/^(db|pg|ssh|store|key|require|root|admin|bind)pass$/.test(word)) return named('password', true);
+  if (passwordWord.test(word)) return named('password', true);
+  if (foreignKeyWord.test(word)) return named('api-key', false, before === 'api' ? 'likely' : 'possible');
+  if (word === 'pat') return named('token', false, shouted && before ? 'likely' : 'possible');
+  if (word === 'seed') return /^(?:t?otp|mfa|fa|wallet)$/.test(before) ? named('secret', true) : undefined;
+  if (word === 'code') return /^(?:recovery|backup)$/.test(before) ? named('secret', false) : undefined;
+  if (word === 'pin') return passwordOwners.has(before) ? named('password', true) : undefined;
+  if (/^(db|pg|ssh|store|key|require|root|admin|bind)p(ass|wd?)$|^psk$/.test(word)) return named('password', true);
   if (/^(pass|pwd?)$/.test(word)) {
     return named('password', passwordOwners.has(before) || (shouted ? before !== '' : word === 'pwd'));
   }
   if (word.endsWith('secret')) return named('secret', true);
-  if (/^(secrets|passwords|credentials?|creds|auth|salt)$/.test(word)) return named('secret', false);
+  if (/^(secrets|passwords|credentials?|creds|auth|salt|pepper)$/.test(word)) return named('secret', false);
 
   const [, glued = '', noun] = /^(.*)(tokens?|keys?)$/.exec(word) ?? [];
   const owner = glued || before;
@@ -90,6 +118,8 @@ export function doubted(secret: SecretName): SecretName {
 }
 
 function judge(name: string): SecretName | undefined {
+  if (!secretWord.test(name)) return undefined;
+
   const words = wordsOf(name);
   while (trailing.has(words.at(-1) ?? '')) words.pop();
 
@@ -97,6 +127,7 @@ function judge(name: string): SecretName | undefined {
   const named = words.map((word, index) => byLastWord(word, words[index - 1] ?? '', shouted));
   const last = named.at(-1);
   if (words.join(' ').endsWith('secret id')) return { kind: 'secret', certainty: 'likely' };
+  if (/password (?:hash|digest)$/.test(words.join(' '))) return { kind: 'password', certainty: 'likely' };
   if (last) return leading.has(words[0] ?? '') && words[1] !== 'reply' ? doubted(last) : last;
 
   // As in API_KEY_STRIPE.
@@ -106,18 +137,61 @@ function judge(name: string): SecretName | undefined {
     return { ...earlier, certainty: 'unlikely' };
   }
 
-  // DB_PASSWORD_USER is somebody's password, where PASSWORD_ENCODER is a setting.
-  return shouted && earlier.kind === 'password' && passwordOwners.has(words[0] ?? '') ? earlier : doubted(earlier);
+  // DB_PASSWORD_USER and SENHA_DB are somebody's password, where PASSWORD_ENCODER is a setting.
+  return shouted &&
+    earlier.kind === 'password' &&
+    [words[0], words.at(-1)].some((word) => passwordOwners.has(word ?? ''))
+    ? earlier
+    : doubted(earlier);
 }
 
 // Code says the same few names over and over.
 const judged = new Map<string, SecretName | undefined>();
 
 export function secretName(name: string): SecretName | undefined {
-  if (name.length > 200 || !secretWord.test(name)) return undefined;
+  if (name.length > 200) return undefined;
 
   if (judged.size > 10_000) judged.clear();
-  // A copy, as a piece of a string keeps all of that string in memory.
+  // A copy, as a part of a string keeps all of that string in memory.
   if (!judged.has(name)) judged.set(structuredClone(name), judge(name));
   return judged.get(name);
+}
+
+/** The whole text is another language's word for a secret, or a phrase with one: a translated label. */
+export function isTranslatedLabel(text: string): boolean {
+  const words = text.toLowerCase().split(/[ -]/);
+  const isForeign = (word: string) => !word.includes('passw') || word.endsWith('passwort');
+  return (
+    !/\d/.test(text) && words.some((word) => isForeign(word) && (passwordWord.test(word) || foreignKeyWord.test(word)))
+  );
+}
+
+/** What makes a secret's name of a bare `key`, as in `API key`. */
+const qualifier =
+  /\b(?:api|secret|access|auth|private|signing|encryption|master|licen[sc]e|unseal|recovery) $|"username": ?"[^"]*", ?"$|[?&]$/i;
+
+/** What a name says, given the text before it. */
+export function secretNameAfter(before: string, name: string): SecretName | undefined {
+  const secret = secretName(name);
+  return secret && /^key$/i.test(name) && qualifier.test(before) ? { ...secret, certainty: 'likely' } : secret;
+}
+
+export interface Mention extends SecretName {
+  name: string;
+  start: number;
+  end: number;
+}
+
+const nameEnd = new RegExp(`(?:${secretWord.source})[\\w-]{0,60}`, 'gi');
+const nameStart = /(?<=([\w-]{0,60}))/y;
+
+/** The secret-like names in a short text. The kind in a marker is none. */
+export function mentionsIn(text: string): Mention[] {
+  return matches(nameEnd, text).flatMap((match) => {
+    const name = (matchAt(nameStart, text, match.index)?.[1] ?? '') + match[0];
+    const start = endOf(match) - name.length;
+    const before = text.slice(Math.max(0, start - 12), start);
+    const secret = !before.endsWith('[REDACTED:') && secretNameAfter(before, name);
+    return secret ? { ...secret, name, start, end: endOf(match) } : [];
+  });
 }

@@ -1,10 +1,10 @@
-import type { Search } from '../landmarks.ts';
+import type { Search } from '../keywords.ts';
 import { anyOf, endOf, matchAt } from '../patterns.ts';
-import { spanAt, type Span } from '../spans.ts';
+import { detectionAt, type Detection } from '../detections.ts';
 
 const kind = 'private-key';
 
-const landmark = anyOf(
+const keyword = anyOf(
   [
     /(?<edge>BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}/,
     /Private-Lines: \d+/,
@@ -52,20 +52,20 @@ function* linesBefore(text: string, position: number, limit: number): Generator<
 }
 
 /** The part of a line that could be a row of a key, without a line number, diff mark or file name before it. */
-function rowOf(line: Line, shortest: number): Span | undefined {
+function rowOf(line: Line, shortest: number): Detection | undefined {
   const match = row.exec(line.text);
   const value = match?.[1]?.replace(/^\+/, '');
   if (!match?.[1] || !value || value.length < shortest) return undefined;
 
   const isAlone = /^[^A-Za-z]*$|[:-]\d+[:-]\W{0,20}$/.test(line.text.slice(0, match.index).slice(-200));
   const start = line.start + match.index + match[1].length - value.length;
-  return isAlone || value.length >= 40 ? spanAt(start, value, kind) : undefined;
+  return isAlone || value.length >= 40 ? detectionAt(start, value, kind) : undefined;
 }
 
 /** The rows that follow a key's first line, up to its END line or to wherever it was cut off. */
-function rowsAfter(text: string, position: number): Span[] {
-  const rows: Span[] = [];
-  let shortRows: Span[] = [];
+function rowsAfter(text: string, position: number): Detection[] {
+  const rows: Detection[] = [];
+  let shortRows: Detection[] = [];
   let linesWithoutKey = 0;
 
   for (const line of linesAfter(text, position)) {
@@ -73,7 +73,7 @@ function rowsAfter(text: string, position: number): Span[] {
     if (end) {
       const lastRow = rowOf({ ...line, text: line.text.slice(0, end.index) }, 4);
       const body = rows.concat(shortRows, lastRow ?? []);
-      return body.length > 0 ? body.concat(spanAt(line.start + end.index, end[0], kind)) : [];
+      return body.length > 0 ? body.concat(detectionAt(line.start + end.index, end[0], kind)) : [];
     }
 
     const full = rowOf(line, 16);
@@ -96,8 +96,8 @@ function rowsAfter(text: string, position: number): Span[] {
 }
 
 /** The rows above an END line whose BEGIN line is missing, as in the tail of a file. */
-function rowsBefore(text: string, position: number, limit: number): Span[] {
-  const rows: Span[] = [];
+function rowsBefore(text: string, position: number, limit: number): Detection[] {
+  const rows: Detection[] = [];
 
   for (const line of linesBefore(text, position, limit)) {
     const found = rowOf(line, rows.length === 0 ? 2 : 40);
@@ -108,13 +108,13 @@ function rowsBefore(text: string, position: number, limit: number): Span[] {
   return rows.some(({ value }) => value.length >= 40) ? rows.reverse() : [];
 }
 
-function withLeadingDashes(text: string, match: RegExpExecArray, end: number): Span {
+function withLeadingDashes(text: string, match: RegExpExecArray, end: number): Detection {
   const dashes = match.groups?.edge ? (matchAt(leadingDashes, text, match.index)?.[1] ?? '') : '';
-  return spanAt(match.index - dashes.length, dashes + text.slice(match.index, end), kind);
+  return detectionAt(match.index - dashes.length, dashes + text.slice(match.index, end), kind);
 }
 
-/** The pieces of the key that a landmark belongs to: none, if the text only speaks of keys. */
-function keyAt(text: string, match: RegExpExecArray, limit: number): Span[] {
+/** The parts of the key that a keyword belongs to: none, if the text only speaks of keys. */
+function keyAt(text: string, match: RegExpExecArray, limit: number): Detection[] {
   if (match.groups?.edge === 'END') {
     const rows = matchAt(nearLineStart, text, match.index) ? rowsBefore(text, match.index, limit) : [];
     return rows.length > 0 ? [...rows, withLeadingDashes(text, match, endOf(match))] : [];
@@ -128,20 +128,20 @@ function keyAt(text: string, match: RegExpExecArray, limit: number): Span[] {
   return rest || rows.length > 0 ? [withLeadingDashes(text, match, end), ...rows] : [];
 }
 
-/** A key's lines each get a span, so that a diff stays a diff and line numbers stay true. */
-function findPrivateKeys(text: string): Span[] {
-  const spans: Span[] = [];
+/** A key's lines each get a detection, so that a diff stays a diff and line numbers stay true. */
+function findPrivateKeys(text: string): Detection[] {
+  const detections: Detection[] = [];
 
-  for (let match, position = 0; (match = matchAt(landmark, text, position));) {
-    const pieces = keyAt(text, match, position);
-    pieces.forEach((piece, index) => spans.push({ ...piece, continued: index > 0 }));
-    position = pieces.at(-1)?.end ?? endOf(match);
+  for (let match, position = 0; (match = matchAt(keyword, text, position));) {
+    const parts = keyAt(text, match, position);
+    parts.forEach((part, index) => detections.push({ ...part, continued: index > 0 }));
+    position = parts.at(-1)?.end ?? endOf(match);
   }
 
-  return spans;
+  return detections;
 }
 
 export const privateKeySearch: Search = {
-  landmarks: ['PRIVATE KEY', 'Private-Lines', 'IBAAK', 'IBADAN', 'MIGHAg', 'MHcCAQ', 'MC4CAQ', 'b3Blbn', 'LS0tLS'],
+  keywords: ['PRIVATE KEY', 'Private-Lines', 'IBAAK', 'IBADAN', 'MIGHAg', 'MHcCAQ', 'MC4CAQ', 'b3Blbn', 'LS0tLS'],
   find: findPrivateKeys,
 };

@@ -1,5 +1,6 @@
 import { matchAt } from '../patterns.ts';
-import { spanAt, type Finder, type Span } from '../spans.ts';
+import { detectionAt, type Finder, type Detection } from '../detections.ts';
+import { appearanceOf, isNumberedName } from './appearance.ts';
 import { readsAsWords } from './values.ts';
 
 const shortest = 6;
@@ -11,13 +12,17 @@ const rest = /[^\s"'`<>,;)\\]*/y;
 /** Removing every `postgres` because it was once a password would ruin the text, and give the password away. */
 function isDistinctive(value: string): boolean {
   if (value.length < shortest || /^\d{0,11}$|\s/.test(value)) return false;
+  if (appearanceOf(value)) return true;
+
+  // What could be the name of a type, a variable or a constant is no sure secret.
+  if (isNumberedName(value) || /^[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$|^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
   return !readsAsWords(value) || (value.length >= 12 && /\d/.test(value)) || value.length >= 24;
 }
 
 const isLetterOrDigit = (character: string) => /[A-Za-z\d]/.test(character);
 
 /** Finds secrets again where nothing around them says what they are. Undefined if none is distinctive enough. */
-export function recurrenceFinder(secrets: Span[]): Finder | undefined {
+export function recurrenceFinder(secrets: Detection[]): Finder | undefined {
   const kinds = new Map(
     secrets
       .map(({ value, kind }) => [value.slice(0, longest), kind] as const)
@@ -39,7 +44,7 @@ export function recurrenceFinder(secrets: Span[]): Finder | undefined {
   const opening = new RegExp(classes.join(''), 'g');
 
   return (text) => {
-    const spans: Span[] = [];
+    const detections: Detection[] = [];
 
     for (let match, position = 0; (match = matchAt(opening, text, position));) {
       const start = match.index;
@@ -52,11 +57,11 @@ export function recurrenceFinder(secrets: Span[]): Finder | undefined {
         if (!kind || (isInsideWord && length < 12)) continue;
 
         const whole = length === longest ? value + (matchAt(rest, text, start + length)?.[0] ?? '') : value;
-        spans.push(spanAt(start, whole, kind));
+        detections.push(detectionAt(start, whole, kind));
         position = Math.max(position, start + whole.length);
       }
     }
 
-    return spans;
+    return detections;
   };
 }

@@ -1,7 +1,11 @@
-import { endOf, matchAt, matches } from '../patterns.ts';
-import { spanAt, spanEnding, type Finder, type Span } from '../spans.ts';
+import { rules as secretlintRules } from '@secretlint/secretlint-rule-preset-recommend';
+import { wordSet } from '../../model/word-set.ts';
+import { isRandom } from './appearance.ts';
+import { anyOf, endOf, matchAt, matches } from '../patterns.ts';
+import { detectionAt, detectionEnding, type Finder, type Detection } from '../detections.ts';
 
 // Credentials that are known by their shape alone. A prefix that could end an ordinary word has `\b` before it.
+// Session ids depend on this table, so a new shape goes in `otherShapes` below.
 const shapes: Record<string, RegExp> = {
   'anthropic-key': /sk-ant-[a-z]{2,8}\d\d-[\w-]{16,}|\bsk-ant-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20,}/,
   'openai-key': /sk-(?:proj|svcacct|admin)-(?=[a-z-]{0,20}[A-Z\d])[\w-]{20,}|sk-[A-Za-z\d]{48,}/,
@@ -69,7 +73,7 @@ const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 const shortestToken = 20;
 const isTokenCharacter = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.~:%+/=-]/.test(String.fromCharCode(code)));
 
-/** Most long words are paths, whose pieces are too short to be a token or most of one. */
+/** Most long words are paths, whose parts are too short to be a token or most of one. */
 const plainPath = /^(?:[A-Za-z_-]{0,19}[/.]){1,30}[A-Za-z_-]{0,19}$/;
 
 /** The unbroken runs that are long enough to hold a token. Reading each backwards lets most characters go unread. */
@@ -94,6 +98,8 @@ function longWords(text: string): { start: number; word: string }[] {
   return words;
 }
 
+const afterFacebookApp = /(?<=\b\d{15,16}\|)/y;
+
 /** AWS's secret has no shape of its own, but it is usually written just after its key's id. */
 const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(?![A-Za-z\d+/])/y;
 
@@ -101,24 +107,89 @@ const awsSecret = /[^]{0,80}?(?<![A-Za-z\d+/])(?![a-f\d]{40})([A-Za-z\d+/]{40})(
 const encodedText = /(?<![A-Za-z\d+/])(?:[CDI-Za-f][AC-HQS-Xgi-nwyz0-3][A-Za-z\d][A-Za-z\d+/]){5}[A-Za-z\d+/]*={0,2}/g;
 
 /** Tokens, and base64 in which the other finder finds a secret. That goes whole. */
-export function findTokens(text: string, findDecoded: Finder): Span[] {
-  const spans: Span[] = [];
+export function findTokens(text: string, findDecoded: Finder, namedOnly = false): Detection[] {
+  const detections: Detection[] = [];
 
   for (const { start, word } of longWords(text)) {
     for (const match of matches(token, word)) {
       const kind = tokenKinds[match.indexOf(match[0], 1) - 1] ?? 'token';
       if (kind === 'jwt' && !match[0].includes('.')) continue;
-      spans.push(spanAt(start + match.index, match[0], kind));
+      detections.push(detectionAt(start + match.index, match[0], kind));
 
       const after = kind === 'aws-key' && matchAt(awsSecret, text, start + endOf(match));
-      if (after && after[1]) spans.push(spanEnding(after, after[1], kind));
+      if (after && after[1]) detections.push(detectionEnding(after, after[1], kind));
     }
+
+    if (!namedOnly && mayBeGenerated.test(word))
+      for (const other of findOtherTokens(word, start)) detections.push(other);
+
+    if (!namedOnly && matchAt(afterFacebookApp, text, start) && isRandom(word))
+      detections.push(detectionAt(start, word, 'token'));
 
     for (const match of matches(encodedText, word)) {
       const [secret] = findDecoded(Buffer.from(match[0], 'base64').toString());
-      if (secret) spans.push(spanAt(start + match.index, match[0], secret.kind));
+      if (secret) detections.push(detectionAt(start + match.index, match[0], secret.kind));
     }
   }
 
-  return spans;
+  return detections;
+}
+
+/** Starts that mark a token when something random follows them. They are public facts, most listed by gitleaks. */
+const prefixes = `
+  A3- AKCp API- AQVN CCIPAT_ CLOJARS_ EAA[ACM] EZ[AT]K FLWSECK(?:_TEST)?- NR(?:AK|II|JS)- YC[A-Z] 4b1d
+  access-(?:sandbox|development|production)- api_org_ bedrock-api-key- bkua_ cmVmd dnkey- dt0c01\\. duffel_(?:test|live)_
+  eyJrIjoi fio-u- fo1_ glffct- ico- ops_ p8e- [ps]at\\. pat-[a-z]{2}\\d- pnu_ rdme_ rnd_ s-s4t2(?:ud|af)- sgp_ sha256~
+  shippo_(?:live|test)_ sl\\. sm_[aps]at_ [sr]k_prod_ t1\\. tfp_ tk-us- v1\\.0- xoxe\\. xox[ar]-
+`;
+
+const otherShapes = anyOf(
+  [
+    new RegExp(String.raw`(?<![\w+/-])(?:${[...wordSet(prefixes)].join('|')})([\w+/=.-]{15,2000}[\w=])`),
+    /(?<![\w+/-])((?:[A-Za-z\d]{14}\.atlasv1\.|(?:sc|ext|scauth|authress)_\w{5,30}\.\w{4,6}\.acc[_-])[\w+/=.-]{40,200})/,
+    /(?<![\w+/.-])(\w{36}_mmk|s\.[A-Za-z\d]{24})(?![\w(])/,
+    /\b(?:A3T[A-Z\d]|ABIA|ACCA)([A-Z\d]{16})\b/,
+    // Whoever issued it: a short label and then more random characters than an id needs.
+    /(?<![\w+/.-])(?!(?:pk|cs|toolu|call|msg|req|resp|id|test|key)_)[a-z]{2,6}_(?:[a-z]{2,6}_)?(?![a-f\d]{32})([A-Za-z\d]{32,200})(?![\w+/-]|\.\w)/,
+  ],
+  'g',
+);
+
+/** Paths and names are long too, but seldom have a letter after a digit, or capitals so close together. */
+const mayBeGenerated = /\d[A-Za-z]|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]/;
+
+/** These need more than one word, or report ids. The filter that obeys `secretlint-disable` is no scanner. */
+const unusedRules = /-(?:aws|gcp|privatekey|basicauth|database-connection-string)$/;
+
+type Range = readonly [number, number];
+const reported: Range[] = [];
+const secretlintContext = {
+  createTranslator: () => () => '',
+  report: ({ range }: { range: Range }) => reported.push(range),
+};
+const scanners = secretlintRules
+  .filter(({ meta }) => meta.type === 'scanner' && !unusedRules.test(meta.id))
+  .map((rule) => rule.create(secretlintContext, {}));
+
+/** The rules are called directly, since secretlint's engine is asynchronous and works on files. */
+function findBySecretlint(word: string): Range[] {
+  for (const scanner of scanners) scanner.file?.({ content: word, filePath: '' });
+  return reported.splice(0);
+}
+
+/** The tokens in a word that have no kind of their own. */
+function findOtherTokens(word: string, offset: number): Detection[] {
+  const ranges = matches(otherShapes, word).flatMap((match): Range[] => {
+    const rest = match.slice(1).find(Boolean) ?? '';
+    return isRandom(rest) || (rest.match(/\d[A-Za-z]/g)?.length ?? 0) > 2 || /^[a-f\d_-]{12,}(?:-X)?$/i.test(rest)
+      ? [[match.index, endOf(match)]]
+      : [];
+  });
+
+  return [
+    ...ranges,
+    ...(/(?<![A-Za-z])[A-Za-z]{2,10}[_.-][\w-]{20}|dapi/.test(word) && /[A-Za-z\d]{16}/.test(word)
+      ? findBySecretlint(word)
+      : []),
+  ].map(([start, end]) => detectionAt(offset + start, word.slice(start, end), 'token'));
 }

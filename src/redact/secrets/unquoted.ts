@@ -1,7 +1,6 @@
 import { wordSet } from '../../model/word-set.ts';
 import { anyOf, matchAt } from '../patterns.ts';
-import { endsLine, margin } from './lines.ts';
-import type { Literal } from './literals.ts';
+import { endsLine, margin, type Literal } from './syntax.ts';
 import { isShouted, secretWord, wordsOf, type SecretName } from './names.ts';
 import { isJumbled, isMessage, isPlaceholder, looksRandom, readsAsWords } from './values.ts';
 
@@ -24,6 +23,7 @@ const owners = wordSet(`
 `);
 
 const typeName = anyOf([
+  /^(?:Ed|X|Secp|P|Rsa|RSA|Aes|AES|Sha|SHA|Argon|Base|OAuth|Uint|Bytes)\d{1,5}(?:[a-z]\d?)?(?:[A-Z][a-z]+)+$/,
   /^[A-Z][A-Za-z]*(?:Str|String|Type|Field|Schema|Error|Bytes|Buffer|Hash|Input|Ref|Config|Options)$|^(?:String|ID)!$|^JWT$/,
   /^[&*!]'?[A-Za-z]+$|^[ui]\d+$|^(?:Ui|I)nt\d+Array$/,
 ]);
@@ -103,6 +103,7 @@ function looseValue(text: string, literal: Literal, { name, before, isFirst, sig
   const { start, value: bare } = literal;
   // A test runner's verdict, not a password.
   if (name === 'PASS' && before.endsWith('--- ')) return '';
+  if (/\barn:\S+:$/.test(before)) return '';
   if (looksRandom(bare)) return bare;
   if (/(?:const|let|var|final) $/.test(before) || /^(?:this|self)\./.test(name)) return '';
 
@@ -140,4 +141,27 @@ function looseValue(text: string, literal: Literal, { name, before, isFirst, sig
 /** The part of an unquoted word that is a value. Code and prose give `''`. */
 export function unquotedValue(text: string, literal: Literal, assignment: Assignment): string {
   return settingValue(text, literal, assignment) ?? looseValue(text, literal, assignment);
+}
+
+/** What comes before a name in a language where a space is all that stands between it and its value. */
+const spacedSyntax = anyOf([
+  /(?:ENV|setenv|setx|define|\(def) $/,
+  /\b(?:config|configure|secrets|CONFIG|env)[ :](?:set|SET) (?:-\S{1,20} )?["']?(?:\S{0,80}:)?$/,
+  // A .netrc, on one line or several.
+  /(?:\bmachine\s+\S+\s+(?:login\s+\S+\s+)?|\blogin \S+\n\s*|\bdefault\s+login\s+\S+\s+)$/,
+]);
+
+const notArgument = /^[-|&>]|^(?:flag|option|and|or|to|is|for|in)$/;
+
+/** A value after a mere space: an option's, a Dockerfile's or SQL's. A word in a sentence gives `''`. */
+export function spacedValue(text: string, { start, value, quote }: Literal, assignment: Assignment): string {
+  const { name, before, sign, secret } = assignment;
+  if (/^--|^-[A-Z][a-z]|requirepass$/.test(name) || spacedSyntax.test(before)) {
+    return quote || !notArgument.test(value) ? value : '';
+  }
+
+  // In `"Enter a password " + hint` the quote closes the string that the name is in.
+  const isString = /["']/.test(quote) && text[start + value.length] === quote && !/^[\s,;:.+)\]}]/.test(value);
+  const isPassword = secret.certainty === 'certain' && secret.kind === 'password';
+  return isString && isPassword && !/["'`]/.test(text.charAt(start - sign.length - 2)) ? value : '';
 }

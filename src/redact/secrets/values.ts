@@ -1,11 +1,13 @@
+import { appearanceOf, isNumberedName } from './appearance.ts';
 import { wordSet } from '../../model/word-set.ts';
 import { anyOf } from '../patterns.ts';
-import { spanAt, type Span } from '../spans.ts';
-import type { Literal } from './literals.ts';
-import { wordsOf, type SecretName } from './names.ts';
+import { detectionAt, type Detection } from '../detections.ts';
+import type { Literal } from './syntax.ts';
+import { isTranslatedLabel, wordsOf, type SecretName } from './names.ts';
 
 const reference = anyOf([
-  /^\$(?:[{(]|[A-Za-z_][A-Za-z_:.]*$|[a-z_]+\d$|[A-Z_][A-Z\d_]*$|\d$)|[$#]\{[^{}]*\}|\{\{|\$\([^()]*\)/,
+  // A password may spell its first `s` as `$`.
+  /^\$(?!(?:ecret|ecure|uper|ummer|pring|trong|unshine|hadow|word))(?:[{(]|[A-Za-z_][A-Za-z_:.]*$|[a-z_]+\d$|[A-Z_][A-Z\d_]*$|\d$)|[$#]\{[^{}]*\}|\{\{|\$\([^()]*\)/,
   /^%(?:\w+%|\(\w+\)s|[a-z])$|^@[\w.]+@$|^[:@][a-z_]+$|^__\w+__$/,
   /^<(?:[^>]*>|[A-Za-z_ -]*)$|^\{(?![^]*[A-Za-z]\d+[A-Za-z])(?:[\w.[\]'"() -]*\}|[A-Za-z_.[ ]*)$|^\[[A-Za-z_ -]*\]?$|^\([a-z ]*\)?$/,
   // A call, or the name of a variable that holds the secret.
@@ -20,7 +22,7 @@ const placeholder = anyOf(
     /^(?:[A-Za-z\d]{1,8}[-_]){0,3}.{0,8}(?:\*{3,500}|•{3,500}|\.{3}|…)(?:.{0,6}|\(masked\))$/u,
     /^(?:[a-z]{1,8}[-_]){0,3}your[-_ a-z]|[-_ ]here$|^(?:insert|replace|paste|enter|put)[-_ ]|^(?:todo|tbd|n\/a)$/,
     /^(?:\W{0,3})(?:placeholder|redacted|removed|masked|hidden)(?![a-z\d:])|^(?:你的|您的)/,
-    // A mark, whoever made it, with nothing of substance after it.
+    // A marker, whoever made it, with nothing of substance after it.
     /^\[REDACTED(?::[\w-]{1,60})?\]?\W*$/,
   ],
   'iu',
@@ -40,6 +42,13 @@ export function isPlaceholder(value: string): boolean {
 /** A file, or an address with nothing secret in it. Finders of their own see to credentials in URLs. */
 const location = /^(?:[a-z]{2,10}:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|\/[a-zU][a-z.-]*(?:\/|$))|\.(?:pem|key|json|txt|p12)$/;
 
+/** What says how a secret must look, or which version of a package to take. */
+const specification = anyOf([
+  /^(?:[~^]|[<>]=? ?)\d+(?:\.[\dx*]+){0,2}(?:-[a-z]+[.\d]*)?(?:$| [|<-])|^=?v?\d{1,3}\.\d{1,3}\.[\dx]{1,3}(?:$|[-+(])/,
+  /^(?:workspace|catalog|npm|file|link):|^latest$/,
+  /^(?:required|nullable|sometimes|string|bail|confirmed|m(?:in|ax):\d+)[|,]|^\/?\^[([\\.].*[$}]/,
+]);
+
 const isBase64 = /^[A-Za-z\d+/]+=*$/;
 const hashOrUuid = /^(?:[a-f\d-]{32,}$|sha\d+[-:])|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/i;
 
@@ -48,23 +57,16 @@ export function readsAsWords(value: string): boolean {
   return value
     .replace(/^[#@]/, '')
     .split(/[-_.:/()| ]/)
-    .every((piece) => {
-      if (/^(?:[a-z]?\d{0,4}|utf8|(?:i18n|k8s|e2e)[a-z]*|base64|sha\d+|oauth2)$/i.test(piece)) return true;
-      if (!/^\p{L}+$/u.test(piece)) return false;
+    .every((part) => {
+      if (/^(?:[a-z]?\d{0,4}|utf8|(?:i18n|k8s|e2e)[a-z]*|base64|sha\d+|oauth2)$/i.test(part)) return true;
+      if (!/^\p{L}+$/u.test(part)) return false;
 
-      const words = wordsOf(piece);
-      return words.every((word) => word.length < 16) && (words.length < 4 || piece.length / words.length > 3);
+      const words = wordsOf(part);
+      return words.every((word) => word.length < 16) && (words.length < 4 || part.length / words.length > 3);
     });
 }
 
-export function looksRandom(value: string): boolean {
-  return (
-    /^[\w+/=.~-]{20,}$/.test(value) &&
-    /[A-Za-z]\d+[A-Za-z]/.test(value) &&
-    /[a-z][A-Z]/.test(value) &&
-    !readsAsWords(value)
-  );
-}
+export const looksRandom = (value: string) => value.length >= 20 && appearanceOf(value) === 'random';
 
 /** Letters and digits in no order that a name would have. */
 export function isJumbled(value: string): boolean {
@@ -86,18 +88,24 @@ export function isMessage(value: string): boolean {
  */
 export function isSecretValue(value: string, name: string, { kind, certainty }: SecretName, isData = false): boolean {
   const head = value.slice(0, 500);
-  if (isPlaceholder(head) || (location.test(head) && !(isBase64.test(head) && looksRandom(head)))) return false;
+  if (isPlaceholder(head) || specification.test(head)) return false;
+  if (location.test(head) && !(isBase64.test(head) && looksRandom(head))) return false;
   if (certainty === 'possible' && /^[a-f\d]{32}$/i.test(head)) return true;
   if (certainty === 'possible' || certainty === 'unlikely') return looksRandom(head) && !hashOrUuid.test(head);
-  if (certainty === 'likely') return /^[!-~]{6,}$/.test(head) && /[A-Za-z]|\d{12}/.test(head) && !readsAsWords(head);
+  if (certainty === 'likely') {
+    const isUnlikeWords = !readsAsWords(head) && !isNumberedName(head);
+    return (
+      /^[!-~]{6,}$/.test(head) && /[A-Za-z]|\d{12}/.test(head) && (isUnlikeWords || appearanceOf(head) === 'random')
+    );
+  }
 
   const onlyNamesItself = !/\d/.test(head) && wordsOf(head).join('') === wordsOf(name).join('');
   const isCount = kind !== 'password' && /^[\d.,_]{1,7}$/.test(head);
-  return !onlyNamesItself && !isCount && (isData || !isMessage(head));
+  return !onlyNamesItself && !isCount && (isData || !(isMessage(head) || isTranslatedLabel(head)));
 }
 
-export function secretsAmong(literals: Literal[], name: string, secret: SecretName): Span[] {
+export function secretsAmong(literals: Literal[], name: string, secret: SecretName): Detection[] {
   return literals
     .filter(({ value }) => isSecretValue(value, name, secret))
-    .map(({ start, value }) => spanAt(start, value, secret.kind));
+    .map(({ start, value }) => detectionAt(start, value, secret.kind));
 }

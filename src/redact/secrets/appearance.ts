@@ -1,0 +1,112 @@
+import { wordSet } from '../../model/word-set.ts';
+import { anyOf } from '../patterns.ts';
+
+/**
+ * How a value looks, apart from anything around it. `random` is generated text, `hex` could as well be a hash or an id,
+ * `strong` is a password with symbols, and `weak` is words and a number, as names often are too.
+ */
+export type Appearance = 'random' | 'hex' | 'strong' | 'weak';
+
+/** After each letter, the letters that often follow it within a word. */
+const followers = `
+  a:bcdfgiklmnprstuvwxy b:aeilorsuy c:acehiklortuy d:abdeiorsuy e:acdefgilmnpqrstvwxy f:aefilortuy g:aeghilnorsu
+  h:aeiortu i:abcdefglmnoprstvxz j:aeosu k:aeis l:adeilostuy m:abeimopsu n:acdefgiknostuvy o:abcdfgiklmnoprstuvw
+  p:aehiloprstu q:lu r:acdegikmnorstuvy s:acehiklopqstuwy t:acehiloprstuy u:abcdegilmnprst v:aeio w:aehinors x:ept
+  y:elmnps z:aeio
+`;
+
+const digit = 1;
+const lower = 2;
+const upper = 3;
+const classes = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[^A-Za-z\d]/, /\d/, /[a-z]/, /[A-Z]/].findIndex((pattern) => pattern.test(String.fromCharCode(code))),
+);
+
+const pairKey = (first: number, second: number) => ((first & 31) << 5) | (second & 31);
+const isCommonPair = new Uint8Array(1 << 10);
+for (const entry of wordSet(followers)) {
+  for (const next of entry.slice(2)) isCommonPair[pairKey(entry.charCodeAt(0), next.charCodeAt(0))] = 1;
+}
+
+/** The share of neighbouring letters and digits that words and numbers have too: 0.25 by chance, 0.8 in a name. */
+function naturalShare(value: string): number {
+  let pairs = 0;
+  let natural = 0;
+
+  for (let index = 1; index < Math.min(value.length, 200); index++) {
+    const [first, second] = [value.charCodeAt(index - 1), value.charCodeAt(index)];
+    const [from, to] = [classes[first], classes[second]];
+    if (!from || !to) continue;
+
+    pairs++;
+    if (from === digit || to === digit) natural += +(from === to);
+    else if (from === upper || to === lower) natural += isCommonPair[pairKey(first, second)] ?? 0;
+  }
+
+  return pairs < 4 ? 1 : natural / pairs;
+}
+
+/** Text that no person would have spelled. Short text needs more evidence, as abbreviations are short. */
+export function isRandom(value: string): boolean {
+  const hasDigit = /\d/.test(value);
+  const isMixed = /[a-z][A-Z]/.test(value);
+  if (!hasDigit && !isMixed) return false;
+  return naturalShare(value) < (value.length >= 20 ? 0.56 : hasDigit && isMixed ? 0.55 : 0.4);
+}
+
+const technicalWords = wordSet(`
+  sha md aes rsa ed x es rs hs ps secp curve argon pbkdf bcrypt scrypt chacha poly blake base utf unicode iso rfc oauth saml http
+  tls ssl ipv int uint float bytes win arm amd aarch python py node java net ubuntu debian alpine postgres pg mysql gpt
+  cve pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
+`);
+
+/** A name with a number in it, such as `Ed25519PrivateKey`, `sha256` or `line42`. */
+export function isNumberedName(value: string): boolean {
+  if (!/^[A-Za-z][\w.-]{0,80}$/.test(value) || isRandom(value.replace(/\d+/g, ''))) return false;
+
+  const numbered = [...value.matchAll(/([A-Z]{2,}[a-z]*|[A-Z]?[a-z]+|[A-Z])[-_]?\d/g)];
+  return numbered.length > 0 && numbered.every(([, word = '']) => technicalWords.has(word.toLowerCase()));
+}
+
+const hex = /^(?:0x)?(?:[a-f\d]{24,}|[A-F\d]{24,})$|^[a-fA-F\d]{8}(?:-[a-fA-F\d]{4}){3}-[a-fA-F\d]{12}$/;
+const fileOrHost = /\.[a-z]{1,5}\d?$/;
+const notCredential = anyOf([
+  // Code: references, operators, and the names that bundlers make.
+  /^[$%*.-]|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
+  // Versions, dates, and numbers with units.
+  /@[~^v]?\d+(?:\.|$)(?<!@\d{2,8})|\d\.\d+\.\d|\d{4}-\d\d-\d\d|^\d[\d.]*[A-Za-z]{0,3}$/,
+  // Addresses, escapes, media types and public ids.
+  /@[\w-]+\.[a-z]|\.\w+#|&#\d|%[2-7][\dA-F].*%[2-7][\dA-F]|\+(?:xml|json)$|^(?:sha\d+|GHSA)-|^(?:pk|toolu|call|msg|req)_/,
+]);
+const wordsAndNumber = /^[A-Za-z]{3,30}(?:[-_.]?[A-Za-z]{2,30}){0,3}[-_.]?\d{1,8}[A-Za-z]{0,12}$/;
+
+/** Undefined for what looks like a word, a name, a number, a path or code. */
+export function appearanceOf(whole: string): Appearance | undefined {
+  const value = whole.slice(0, 300);
+  if (!/^[!-~]{6,}$/.test(value) || !/[A-Za-z]/.test(value)) return undefined;
+  if (hex.test(value)) return /\d/.test(value) ? 'hex' : undefined;
+  if (/^[a-f\d]+$/.test(value)) return /\d/.test(value) ? 'weak' : undefined;
+  if (notCredential.test(value) || fileOrHost.test(value) || /[()[\]{}<>\\|]/.test(value)) return undefined;
+
+  // A name with a short suffix from a generator, as pods and bundles have, is still a name.
+  if (/^[\w+/=.~-]+$/.test(value) && isRandom(value)) {
+    const isSuffixed = /^(?:[A-Za-z][a-z]{2,20}[-_/.]){1,9}(?:[a-z\d]{1,10}[-_/.]?){1,3}$/.test(value);
+    const isLongEnough =
+      value.length >= 16 ? /[A-Za-z\d]{9}|^(?:[A-Z\d]{4,6}-){2}/.test(value) : /^[A-Za-z\d+/]{8,}=*$/.test(value);
+    if (!isSuffixed && isLongEnough && !isNumberedName(value)) return 'random';
+  }
+
+  if (value.length > 64 || value.includes('/')) return undefined;
+  if (/[!@#$%^&*+?]/.test(value)) {
+    const isStrong = /\d/.test(value)
+      ? /[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)
+      : /[a-z][@$][a-z]|^[A-Z][A-Za-z]{7,}[!#]$/.test(value) || isRandom(value);
+    return isStrong && !/^[A-Za-z_.]+[*+%#^&]\d{1,5}$/.test(value.replace(/^[A-Z][a-z]+#/, '')) ? 'strong' : undefined;
+  }
+
+  // Digits in place of letters.
+  if (isNumberedName(value)) return undefined;
+  if (/^[\w-]{8,}$/.test(value) && /[A-Za-z][0134][a-z_]/.test(value) && /\d.*\D.*\d|[a-z]0[a-z]/.test(value))
+    return 'weak';
+  return wordsAndNumber.test(value) || /^[A-Z][a-z]{3,}[A-Za-z\d]{2,12}\d$/.test(value) ? 'weak' : undefined;
+}
