@@ -113,10 +113,9 @@ function nameRemover(names: Name[]): (text: string) => string {
     });
 }
 
-/** A word also starts after an escape such as `%2F` or `\n`, and at the hump in `myShop`. */
+/** A word also starts after an escape such as `%2F` or `\n`, and at the capitals in `myShop` and `URLShop`. */
 function isWord(text: string, start: number, end: number): boolean {
-  const isInside = (at: number) =>
-    /^(?:[a-z][a-z]|[A-Z][a-z]|[A-Z][A-Z])$/.test(text.slice(Math.max(0, at - 1), at + 1));
+  const isInside = (at: number) => at > 0 && /^(?:[A-Za-z][a-z]|[A-Z][A-Z](?![a-z]))/.test(text.slice(at - 1, at + 2));
   const followsEscape = /(%[\dA-F]{2}|\\[nt])$/i.test(text.slice(Math.max(0, start - 3), start));
   return (followsEscape || !isInside(start)) && !isInside(end);
 }

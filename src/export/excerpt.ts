@@ -53,7 +53,8 @@ export function excerptOf(whole: Session, link: string, selection: Selection = {
   }
 
   // Titles and output are cut after `anonymise`, which would not find half a name.
-  const mayQuoteTheRest = !hasAllTurns || (session !== whole && whole.title === derivedTitle(whole));
+  const isDerived = () => whole.title.includes('…') || whole.title === derivedTitle(whole);
+  const mayQuoteTheRest = !hasAllTurns || (session !== whole && isDerived());
   if (mayQuoteTheRest) session = { ...session, title: derivedTitle(session) };
   if (maxOutput !== undefined) session = withShortOutput(session, maxOutput, permalink, notes);
 

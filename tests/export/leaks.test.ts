@@ -96,6 +96,7 @@ describe.each(Object.keys(targets))('%s', (format) => {
 
 test.each([
   [{ project: 'shop' }, 'a workshop, myShop, shop_api', 'a workshop, my[REDACTED:project], [REDACTED:project]_api'],
+  [{ project: 'ghq' }, 'GHQState', '[REDACTED:project]State'],
   [{ project: 'key' }, '[REDACTED:api-key]', '[REDACTED:api-key]'],
   [{ branch: 'main' }, 'func main()', 'func main()'],
   [{ cwd: 'C:\\work\\kiln' }, 'type C:\\work\\kiln\\a.txt in c:/work/kiln', 'type a.txt in .'],

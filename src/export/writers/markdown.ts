@@ -54,7 +54,8 @@ const options: Options = {
   rule: '-',
   resourceLink: true,
   extensions: [gfmToMarkdown({ tablePipeAlign: false })],
-  handlers: { code, text },
+  // Without `peek`, each text would be escaped twice, once only to learn its first character.
+  handlers: { code, text: Object.assign(text, { peek: ({ value }: Text) => value.charAt(0) }) },
   join: [join],
   // Notion makes an equation of what stands between dollar signs.
   unsafe: [{ character: '$', inConstruct: 'phrasing', notInConstruct: ['destinationLiteral', 'destinationRaw'] }],
