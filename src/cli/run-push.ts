@@ -34,14 +34,14 @@ export async function runPush<Unit>(
     progress.clear();
     tell(message);
   };
-  const pace = {
+  const timing = {
     clock: systemClock,
     onRequest: () => progress.update(`${label}, request`, (requests += 1)),
     onWait: (seconds: number) => warn(`Waiting ${seconds} s before trying again.`),
   };
 
   try {
-    const service = await open({ environment: process.env, pace, force, warn });
+    const service = await open({ environment: process.env, timing, force, warn });
     const saved = savedPages(options.cache, service.address);
     const results: PageResult[] = [];
     if (!options.siteUrl) warn('Set siteUrl in the options, so that the pages can link back to the site.');
@@ -52,7 +52,7 @@ export async function runPush<Unit>(
         dryRun,
         force,
         saved,
-        pace,
+        timing,
         warn,
         onPlan,
 

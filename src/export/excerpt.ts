@@ -103,7 +103,7 @@ const levels: Record<Exclude<Detail, 'full'>, { note: string; narrow(session: Se
   },
 };
 
-/** Whether two pieces of plain data are equal, whatever the order of their keys. */
+/** Whether two values of plain data are equal, whatever the order of their keys. */
 function isSame(first: unknown, second: unknown): boolean {
   if (first === second) return true;
   if (!first || !second || typeof first !== 'object' || typeof second !== 'object') return false;

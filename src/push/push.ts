@@ -6,13 +6,13 @@ import { narrowest, parseSelection } from './marker.ts';
 import { identityOf, pagesOf, type Source, turnCount } from './pages.ts';
 import type { SavedPages } from './saved-pages.ts';
 import type { Change, Identity, PageLink, Service } from './service.ts';
-import { backOff, type Pace } from './transport.ts';
+import { backOff, type Timing } from './transport.ts';
 
 export interface PushOptions {
   dryRun: boolean;
   force: boolean;
   saved: SavedPages;
-  pace: Pace;
+  timing: Timing;
   warn(message: string): void;
   /** Before the first write. */
   onPlan(pages: PageResult[]): void;
@@ -65,8 +65,8 @@ export async function pushPages<Unit>(
       if (!(error instanceof OutcomeUnknown) || failures >= mostFailures) throw error;
 
       const wait = backOff(failures);
-      options.pace.onWait(Math.ceil(wait / 1000));
-      await options.pace.clock.sleep(wait);
+      options.timing.onWait(Math.ceil(wait / 1000));
+      await options.timing.clock.sleep(wait);
       service.forget();
     }
   }

@@ -2,7 +2,7 @@ import type { Limit } from '../export/batches.ts';
 import type { DocumentBlock } from '../export/document/nodes.ts';
 import type { Marker } from './marker.ts';
 import type { Environment } from './settings.ts';
-import type { Pace } from './transport.ts';
+import type { Timing } from './transport.ts';
 
 /** What finds a page again. The title ends with the key in brackets, and the page's marker names the key too. */
 export interface Identity {
@@ -25,7 +25,7 @@ export type Columns = Record<string, string | null | undefined>;
 
 export interface Connection {
   environment: Environment;
-  pace: Pace;
+  timing: Timing;
   force: boolean;
   warn(message: string): void;
 }

@@ -13,7 +13,7 @@ export interface Clock {
 export const systemClock: Clock = { now: Date.now, sleep: setTimeout };
 
 /** How a push passes time, and tells of it. */
-export interface Pace {
+export interface Timing {
   clock: Clock;
   /** After each answered request. */
   onRequest(): void;
@@ -58,11 +58,11 @@ export function backOff(failures: number): number {
  */
 export function transportFor(
   { service, perSecond, secrets, permanentError, advice }: Rules,
-  pace: Pace,
+  timing: Timing,
   environment: Environment,
 ): Send {
   const fetch = fetchFor(environment);
-  const { clock, onRequest, onWait } = pace;
+  const { clock, onRequest, onWait } = timing;
   const answeredAt: number[] = [];
   let notBefore = 0;
 

@@ -27,9 +27,9 @@ export async function startDestination(kind, options = {}) {
     const onRequest = () => {
       if (standIn.requests.length >= last) throw new Killed();
     };
-    const pace = { clock, onRequest, onWait: (seconds) => waits.push(seconds) };
+    const timing = { clock, onRequest, onWait: (seconds) => waits.push(seconds) };
     const environment = { ...standIn.environment, ...flags.environment };
-    const connection = { environment, pace, force, warn: (message) => warnings.push(message) };
+    const connection = { environment, timing, force, warn: (message) => warnings.push(message) };
 
     const service = isNotion
       ? await openNotion(flags.parent ?? (kind === 'notionPage' ? standIn.rootId : standIn.databaseId), connection)
@@ -39,7 +39,7 @@ export async function startDestination(kind, options = {}) {
     if (pageBytes) service.limits = [[(unit) => JSON.stringify(unit).length, pageBytes]];
 
     const saved = savedPages(cache, service.address);
-    return [service, { dryRun, force, saved, pace, warn: connection.warn, onPlan() {} }];
+    return [service, { dryRun, force, saved, timing, warn: connection.warn, onPlan() {} }];
   }
 
   /** Only the page asked for. It throws what goes wrong. */

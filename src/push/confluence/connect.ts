@@ -39,7 +39,7 @@ const rules = {
 };
 
 /** Cloud takes an e-mail address with its token, and Data Center takes none. */
-export async function connect({ url, scoped }: ConfluenceSettings, { environment, pace }: Connection): Promise<Site> {
+export async function connect({ url, scoped }: ConfluenceSettings, { environment, timing }: Connection): Promise<Site> {
   const email = environment.CONFLUENCE_EMAIL?.trim();
   const address = siteAddress(url, Boolean(email));
   const token = tokenFrom(environment, 'CONFLUENCE_TOKEN', 'docs/confluence.md');
@@ -50,7 +50,7 @@ export async function connect({ url, scoped }: ConfluenceSettings, { environment
   }
 
   const credentials = email ? Buffer.from(`${email}:${token}`).toString('base64') : token;
-  const send = transportFor({ ...rules, secrets: [credentials, token] }, pace, environment);
+  const send = transportFor({ ...rules, secrets: [credentials, token] }, timing, environment);
 
   const anonymous = ky.create({
     // The transport times each request itself, and may wait for minutes between tries.

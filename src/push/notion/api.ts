@@ -1,7 +1,7 @@
 import { Client } from '@notionhq/client';
 import { contentOf, type NotionBlock, notionVersion } from '../../export/writers/notion.ts';
 import { type Environment, serviceAddress, tokenFrom } from '../settings.ts';
-import { type Pace, transportFor } from '../transport.ts';
+import { type Timing, transportFor } from '../transport.ts';
 
 /** Typed by us, since the SDK's own block types cannot describe a block that is built from a table. */
 export type Api = <Answer extends object>(
@@ -10,7 +10,7 @@ export type Api = <Answer extends object>(
   body?: Record<string, unknown>,
 ) => Promise<Answer>;
 
-interface Listing<Item> {
+interface PaginatedList<Item> {
   results: Item[];
   next_cursor: string | null;
 }
@@ -43,10 +43,10 @@ const rules = {
   },
 };
 
-export function connect(environment: Environment, pace: Pace): { api: Api; baseUrl: string } {
+export function connect(environment: Environment, timing: Timing): { api: Api; baseUrl: string } {
   const auth = tokenFrom(environment, 'NOTION_TOKEN', 'docs/notion.md');
   const baseUrl = serviceAddress(environment.NOTION_API_URL || 'https://api.notion.com', 'NOTION_API_URL');
-  const send = transportFor({ ...rules, secrets: [auth] }, pace, environment);
+  const send = transportFor({ ...rules, secrets: [auth] }, timing, environment);
 
   const client = new Client({
     auth,
@@ -63,7 +63,7 @@ export function connect(environment: Environment, pace: Pace): { api: Api; baseU
 }
 
 export async function listAll<Item>(
-  list: (cursor: { start_cursor?: string }) => Promise<Listing<Item>>,
+  list: (cursor: { start_cursor?: string }) => Promise<PaginatedList<Item>>,
 ): Promise<Item[]> {
   const items: Item[] = [];
 
@@ -93,7 +93,10 @@ export async function withChildren(api: Api, { id, hasChildren, block }: RemoteB
 /** Returns the id of the last block added. */
 export async function append(api: Api, id: string, children: NotionBlock[], after?: string): Promise<string> {
   const position = after ? { type: 'after_block', after_block: { id: after } } : { type: 'start' };
-  const { results } = await api<Listing<{ id: string }>>('patch', `blocks/${id}/children`, { children, position });
+  const { results } = await api<PaginatedList<{ id: string }>>('patch', `blocks/${id}/children`, {
+    children,
+    position,
+  });
   return results[children.length - 1]?.id ?? '';
 }
 

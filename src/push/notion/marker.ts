@@ -6,7 +6,7 @@ import { type Marker, markerFields, markerOpening } from '../marker.ts';
 import type { Page } from '../service.ts';
 
 /** One top-level block, by two digests: of what a listing of the page shows, and of all that the block holds. */
-export interface Entry {
+export interface BlockDigest {
   line: string;
   whole: string;
   /**
@@ -22,7 +22,7 @@ export interface NotionMarker extends Marker {
   titles: string[];
   /** A digest of each column as we last gave it, by its column's name. */
   columns: Record<string, string>;
-  entries: Entry[];
+  entries: BlockDigest[];
   /** Names the push that is under way. */
   writer?: string | undefined;
 }
@@ -36,7 +36,7 @@ const schema = z.object({
   writer: z.optional(z.string()),
 });
 
-export function markerOf(page: Page<NotionBlock>, entries: Entry[]): NotionMarker {
+export function markerOf(page: Page<NotionBlock>, entries: BlockDigest[]): NotionMarker {
   const columns = Object.entries(page.columnValues).map(([name, value]) => [name, digestOf(value ?? '').slice(0, 6)]);
   return { ...page, titles: [titleDigest(page.title)], columns: Object.fromEntries(columns), entries };
 }
@@ -70,7 +70,7 @@ export function isMarker(candidate: NotionBlock, key: string): boolean {
 }
 
 /** The entries of the blocks that a page holds, if it holds `count` and nobody else has touched it. */
-export function presentEntries({ entries }: NotionMarker, count: number): Entry[] {
+export function presentEntries({ entries }: NotionMarker, count: number): BlockDigest[] {
   let pendingPresent = count - entries.filter((entry) => !entry.pending).length;
   return entries.filter((entry) => !entry.pending || pendingPresent-- > 0).map(({ line, whole }) => ({ line, whole }));
 }
@@ -95,7 +95,7 @@ export function wholeDigest(block: NotionBlock): string {
   );
 }
 
-export function entryOf(block: NotionBlock): Entry {
+export function blockDigest(block: NotionBlock): BlockDigest {
   return { line: lineDigest(block, Boolean(contentOf(block).children)), whole: wholeDigest(block) };
 }
 

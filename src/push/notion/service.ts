@@ -4,16 +4,16 @@ import { pushedMeanwhile, undefinedIfMissing, undefinedIfUnavailable } from '../
 import { idsByKey, keyIn, sessionKeyOf } from '../marker.ts';
 import type { Connection, Page, Service } from '../service.ts';
 import { append, childrenOf, connect, listAll, type RemotePage, titleOf } from './api.ts';
-import { entryOf, markerContent, markerOf, markerBlock } from './marker.ts';
+import { blockDigest, markerContent, markerOf, markerBlock } from './marker.ts';
 import { findRows, idIn, keyColumn, rowProperties, tableAt, titleProperty } from './parent.ts';
 import { inspect, readPage } from './update.ts';
 
 export async function openNotion(
   parent: string,
-  { environment, pace, force }: Connection,
+  { environment, timing, force }: Connection,
 ): Promise<Service<NotionBlock>> {
   const rootId = idIn(parent);
-  const { api, baseUrl } = connect(environment, pace);
+  const { api, baseUrl } = connect(environment, timing);
   const table = await tableAt(api, rootId);
 
   // Search lags and misses pages, so a parent's children are listed, once for all sessions.
@@ -55,7 +55,7 @@ export async function openNotion(
 
       const remote =
         (await livePage(savedId)) ?? (await livePage((await listed(sessionKeyOf(page.key), parentId)).get(page.key)));
-      return remote && inspect(api, remote, page.key, force, pace.clock);
+      return remote && inspect(api, remote, page.key, force, timing.clock);
     },
 
     async trashedSelections(key, savedId) {
@@ -112,7 +112,7 @@ export async function openNotion(
 
 /** The request that creates a page carries its marker, so no page of ours is ever without one. */
 function planCreation(page: Page<NotionBlock>) {
-  const marker = markerOf(page, page.units.map(entryOf));
+  const marker = markerOf(page, page.units.map(blockDigest));
   const unfinished = { ...marker, entries: marker.entries.map((entry) => ({ ...entry, pending: true })) };
 
   const [first = [], ...later] = batchesOf([markerBlock(unfinished), ...page.units]);

@@ -6,8 +6,8 @@ import type { Change, ExistingPage, Page } from '../service.ts';
 import type { Clock } from '../transport.ts';
 import { type Api, append, childrenOf, type RemoteBlock, type RemotePage, titleOf, withChildren } from './api.ts';
 import {
-  type Entry,
-  entryOf,
+  type BlockDigest,
+  blockDigest,
   isMarker,
   type NotionMarker,
   markerContent,
@@ -22,11 +22,11 @@ import {
 } from './marker.ts';
 import { rowProperties, titleProperty } from './parent.ts';
 
-type Present = Entry & { remote: RemoteBlock };
-type Wanted = Entry & { block: NotionBlock };
+type Present = BlockDigest & { remote: RemoteBlock };
+type Wanted = BlockDigest & { block: NotionBlock };
 
 /** Neighbouring blocks with one action. */
-type Run =
+type BlockGroup =
   { action: 'keep' | 'delete'; entries: Present[] } | { action: 'add'; entries: Wanted[]; batches: NotionBlock[][] };
 
 /** Long enough for a push that is under way to make its next write. */
@@ -89,14 +89,14 @@ export async function inspect(
   }
 
   async function planUpdate(page: Page<NotionBlock>): Promise<Change | undefined> {
-    const wanted = page.units.map((block) => ({ ...entryOf(block), block }));
+    const wanted = page.units.map((block) => ({ ...blockDigest(block), block }));
     const final = markerOf(page, wanted);
     const isRecorded = marker && JSON.stringify(markerContent(marker)) === JSON.stringify(markerContent(final));
     if (isRecorded && !force) return undefined;
 
-    const runs = compare(force ? await presentByReading(wanted) : presentByMarker(), wanted);
-    const obsolete = runs.flatMap((run) => (run.action === 'delete' ? run.entries : []));
-    const batches = runs.flatMap((run) => (run.action === 'add' ? run.batches : []));
+    const groups = compare(force ? await presentByReading(wanted) : presentByMarker(), wanted);
+    const obsolete = groups.flatMap((group) => (group.action === 'delete' ? group.entries : []));
+    const batches = groups.flatMap((group) => (group.action === 'add' ? group.batches : []));
     const isRenamed = !final.titles.includes(title);
 
     // Only a column that has changed is written again, so that what a person put in another column stays.
@@ -107,16 +107,18 @@ export async function inspect(
     };
     const hasProperties = Object.keys(properties).length > 0;
 
-    if (isRecorded && !isRenamed && runs.every((run) => run.action === 'keep')) return undefined;
+    if (isRecorded && !isRenamed && groups.every((group) => group.action === 'keep')) return undefined;
     if (!force) await checkUnedited(obsolete);
 
     const writer = randomUUID();
-    const during = (action: Run['action']): NotionMarker => ({
+    const during = (action: BlockGroup['action']): NotionMarker => ({
       ...final,
       writer,
       titles: [title, ...final.titles],
       columns: marker?.columns ?? {},
-      entries: runs.flatMap((run) => run.entries.map((entry) => ({ ...entry, pending: run.action === action }))),
+      entries: groups.flatMap((group) =>
+        group.entries.map((entry) => ({ ...entry, pending: group.action === action })),
+      ),
     });
 
     async function write(): Promise<void> {
@@ -126,11 +128,11 @@ export async function inspect(
 
       const toggleId = marker && toggle ? toggle.id : await append(api, id, [markerBlock(during('add'))]);
       const recordId = marker ? record?.id : (await childrenOf(api, toggleId))[0]?.id;
-      const note = (next: NotionMarker) => api('patch', `blocks/${recordId}`, { code: markerContent(next) });
+      const saveMarker = (next: NotionMarker) => api('patch', `blocks/${recordId}`, { code: markerContent(next) });
 
-      // Of two pushes that start together, the one whose note stands goes on.
+      // Of two pushes that start together, the one whose marker stands goes on.
       if (marker) {
-        await note(during('add'));
+        await saveMarker(during('add'));
         await clock.sleep(otherPushMilliseconds.starting);
         const [current] = await childrenOf(api, toggleId);
         if (readMarker(current?.block)?.writer !== writer) throw pushedMeanwhile(url);
@@ -139,14 +141,14 @@ export async function inspect(
       if (hasProperties) await api('patch', `pages/${id}`, { properties });
 
       let last = toggleId;
-      for (const run of runs) {
-        if (run.action === 'add') for (const batch of run.batches) last = await append(api, id, batch, last);
-        else last = run.entries.at(-1)?.remote.id ?? last;
+      for (const group of groups) {
+        if (group.action === 'add') for (const batch of group.batches) last = await append(api, id, batch, last);
+        else last = group.entries.at(-1)?.remote.id ?? last;
       }
 
-      if (obsolete.length > 0) await note(during('delete'));
+      if (obsolete.length > 0) await saveMarker(during('delete'));
       for (const { remote } of obsolete.toReversed()) await api('delete', `blocks/${remote.id}`);
-      await note(final);
+      await saveMarker(final);
     }
 
     return {
@@ -169,11 +171,11 @@ function isContent({ block, hasChildren }: RemoteBlock): boolean {
   return !block.type.startsWith('child_');
 }
 
-function compare(present: Present[], wanted: Wanted[]): Run[] {
-  const wholes = (entries: Entry[]) => entries.map((entry) => entry.whole);
+function compare(present: Present[], wanted: Wanted[]): BlockGroup[] {
+  const wholes = (entries: BlockDigest[]) => entries.map((entry) => entry.whole);
   const [old, fresh] = [[...present], [...wanted]];
 
-  return diffArrays(wholes(present), wholes(wanted)).map(({ added, removed, count }): Run => {
+  return diffArrays(wholes(present), wholes(wanted)).map(({ added, removed, count }): BlockGroup => {
     const entries = removed ? [] : fresh.splice(0, count);
     if (added) return { action: 'add', entries, batches: batchesOf(entries.map((entry) => entry.block)) };
     return { action: removed ? 'delete' : 'keep', entries: old.splice(0, count) };

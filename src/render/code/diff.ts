@@ -7,13 +7,13 @@ interface Line {
 }
 
 /** Consecutive lines of one kind. */
-interface Run {
+interface LineGroup {
   kind: 'added' | 'removed' | 'header' | 'context';
   lines: Line[];
 }
 
 export interface DiffView {
-  /** One span for each run of changed lines, rather than one a line, which keeps pages small. */
+  /** One span for each group of changed lines, rather than one a line, which keeps pages small. */
   rows: Span[];
   words: Span[];
   /** Each line's old and new number, where the hunk headers give them. */
@@ -23,8 +23,8 @@ export interface DiffView {
 const rowElements = { added: { tag: 'ins' }, removed: { tag: 'del' }, header: { className: 'hunk' } };
 const limits = { lineLength: 400, editsInLine: 12, linePairs: 2000 };
 
-function runsOf(diff: string): Run[] {
-  const runs: Run[] = [];
+function groupLines(diff: string): LineGroup[] {
+  const groups: LineGroup[] = [];
   const lines = diff.split('\n');
   const startsFile = (index: number) => lines[index]?.startsWith('--- ') && lines[index + 1]?.startsWith('+++ ');
   let start = 0;
@@ -33,15 +33,15 @@ function runsOf(diff: string): Run[] {
     const header = /^(@@|\\ |diff --git )/.test(text) || startsFile(index) || startsFile(index - 1);
     const kind = header ? 'header' : text[0] === '+' ? 'added' : text[0] === '-' ? 'removed' : 'context';
 
-    if (runs.at(-1)?.kind !== kind) runs.push({ kind, lines: [] });
-    runs.at(-1)?.lines.push({ text, start });
+    if (groups.at(-1)?.kind !== kind) groups.push({ kind, lines: [] });
+    groups.at(-1)?.lines.push({ text, start });
     start += text.length + 1;
   }
 
-  return runs;
+  return groups;
 }
 
-/** The words that differ between two lines, or none if the lines have too little in common for marks to help. */
+/** The words that differ between two lines, or none if the lines have too little in common for highlighting to help. */
 function changedWords(before: Line, after: Line): Span[] {
   if (Math.max(before.text.length, after.text.length) > limits.lineLength) return [];
 
@@ -55,7 +55,7 @@ function changedWords(before: Line, after: Line): Span[] {
     const text = value.join('');
     const start = added ? position.added : position.removed;
 
-    // A change of indentation shows by itself, and marking it would hide the changes that do not.
+    // A change of indentation shows by itself, and highlighting it would hide the changes that do not.
     const isIndent = !text.trim() && start === (added ? after : before).start + 1;
 
     if (!added && !removed) shared += text.trim().length;
@@ -68,11 +68,11 @@ function changedWords(before: Line, after: Line): Span[] {
   return shared > 0 && shared * 3 >= shorter ? spans : [];
 }
 
-function wordsOf(runs: Run[]): Span[] {
-  const pairs = runs.flatMap((run, index) => {
-    const next = runs[index + 1];
-    if (run.kind !== 'removed' || next?.kind !== 'added') return [];
-    return run.lines.map((line, row) => [line, next.lines[row]] as const);
+function wordsOf(groups: LineGroup[]): Span[] {
+  const pairs = groups.flatMap((group, index) => {
+    const next = groups[index + 1];
+    if (group.kind !== 'removed' || next?.kind !== 'added') return [];
+    return group.lines.map((line, row) => [line, next.lines[row]] as const);
   });
 
   return pairs
@@ -81,11 +81,11 @@ function wordsOf(runs: Run[]): Span[] {
     .sort((a, b) => a.start - b.start);
 }
 
-function numbersOf(runs: Run[]): string[] | undefined {
+function numbersOf(groups: LineGroup[]): string[] | undefined {
   let next: { old: number; new: number } | undefined;
   const column = (number: number | false) => String(number || '').padStart(5);
 
-  const numbers = runs.flatMap(({ kind, lines }) =>
+  const numbers = groups.flatMap(({ kind, lines }) =>
     lines.map(({ text }) => {
       if (text.startsWith('@@')) {
         const hunk = /^@@ -(\d{1,7})(?:,\d+)? \+(\d{1,7})/.exec(text);
@@ -101,13 +101,13 @@ function numbersOf(runs: Run[]): string[] | undefined {
 }
 
 export function readDiff(diff: string): DiffView {
-  const runs = runsOf(diff);
+  const groups = groupLines(diff);
 
-  const rows = runs.flatMap(({ kind, lines }) => {
+  const rows = groups.flatMap(({ kind, lines }) => {
     const [first, last] = [lines[0], lines.at(-1)];
     if (kind === 'context' || !first || !last) return [];
     return { start: first.start, end: last.start + last.text.length + 1, ...rowElements[kind] };
   });
 
-  return { rows, words: wordsOf(runs), numbers: numbersOf(runs) };
+  return { rows, words: wordsOf(groups), numbers: numbersOf(groups) };
 }
