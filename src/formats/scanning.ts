@@ -16,3 +16,8 @@ export function endOfLine(text: string, start: number): number {
   const end = text.indexOf('\n', start);
   return end === -1 ? text.length : end;
 }
+
+/** As `startsWith`, which compares a character at a time and so takes several times as long over whole files. */
+export function hasPrefix(text: string, prefix: string): boolean {
+  return text.slice(0, prefix.length) === prefix;
+}

@@ -41,7 +41,10 @@ export const wrappers: Wrapper[] = [
   { role: 'request', tags: 'user-memory-input', place: 'joins-turn' },
   { role: 'status', tags: 'teammate-message agent-message cross-session-message channel tick' },
   { role: 'status', opening: /^(?:Stop hook feedback:|(?:Continue from where you left off|Tool loaded)\.$)/ },
-  { role: 'context', opening: /^(?:Base directory for this skill: |(?:\[Image(?:: | source: ).{1,1000}\]\s*){1,50}$)/ },
+  {
+    role: 'context',
+    opening: /^(?:Base directory for this skill: |(?:\[Image(?:: | source: )[^\]\n]{1,1000}\]\s*){1,50}$)/,
+  },
 
   // Codex
   {

@@ -112,6 +112,7 @@ it.each([
   '<my-card>Hello</my-card> is blank',
   'Parse this:\n<line_item>Tea</line_item>',
   'Look\n```\n<line_item>Tea</line_item>\n```',
+  `${'[Image: a] '.repeat(60)}Why?`,
   '# Notes:\n\nSort them',
   'What is <user_query>this</user_query> for?',
 ])('keeps %j as the prompt', (text) => {

@@ -3,6 +3,7 @@ import { emptySession, type Session } from '../../model/session.ts';
 import { continuedSessions } from '../continuations.ts';
 import type { Format, Problem, ReadSession } from '../format.ts';
 import { notice } from '../native/thread.ts';
+import { hasPrefix } from '../scanning.ts';
 import type { Time } from '../times.ts';
 import { noteTurnNumber } from '../turns.ts';
 import { realModel } from './turns/blocks.ts';
@@ -40,7 +41,7 @@ function messagesOf(fullestFirst: Copy[]): Message[] {
 
   for (const copy of fullestFirst) {
     const body = bodyOf(copy);
-    if (!distinct.some((larger) => bodyOf(larger).startsWith(body))) distinct.push(copy);
+    if (!distinct.some((larger) => hasPrefix(bodyOf(larger), body))) distinct.push(copy);
   }
 
   const startOf = ({ start }: Copy) => Date.parse(start?.iso ?? '9999');
@@ -63,7 +64,9 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
   }
 
   const inOrder = (times: (Time | undefined)[]) =>
-    times.filter((time) => time !== undefined).sort((one, other) => Date.parse(one.iso) - Date.parse(other.iso));
+    times
+      .filter((time) => time !== undefined)
+      .sort((one, other) => Number(one.iso > other.iso) - Number(one.iso < other.iso));
   const times = inOrder(messages.map(({ time }) => time));
   const start = inOrder(fullestFirst.map((copy) => copy.start))[0] ?? times[0];
   const end = times.at(-1);

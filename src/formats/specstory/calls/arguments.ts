@@ -82,14 +82,9 @@ function requestOf({ call, args, caption }: Draft): ToolCall {
   const isDeletion = /^delete(?:_file)?$/i.test(call.name) && (call.outcome?.status ?? 'ok') === 'ok';
   if (path && isDeletion) input.push({ type: 'diff', path, change: 'deleted', text: '' });
 
-  return {
-    ...call,
-    kind: named.kind,
-    subject,
-    ...(description !== subject && description && { description }),
-    ...(path && { path }),
-    input,
-  };
+  if (description && description !== subject) call.description = description;
+  if (path) call.path = path;
+  return Object.assign(call, { kind: named.kind, subject, input });
 }
 
 export function finishCall(draft: Draft): ToolCall {

@@ -1,3 +1,4 @@
+import { hasPrefix } from '../../scanning.ts';
 import { textOf, type Message } from './messages.ts';
 
 // What one version of SpecStory writes around a message and another does not.
@@ -22,7 +23,7 @@ function isSafer(message: Message, other: Message): boolean {
 /** Whether one message says all that another does, which may have been cut off, or written before a call's result. */
 function covers(message: Message, other: Message): boolean {
   const [text, otherText] = [textOf(message), textOf(other)];
-  if (text.startsWith(otherText.trimEnd())) return true;
+  if (hasPrefix(text, otherText.trimEnd())) return true;
 
   const [words, wanted] = [wordsOf(text), wordsOf(withoutRedactions(otherText))];
   const isCall = other.segments.some(({ tool }) => tool) || /^\s*Tool use: /.test(otherText);

@@ -33,7 +33,9 @@ const strayResult = /[ \t]*\n```/y;
 /** Fences are ignored: real files leave too many of them open. */
 export function findDelimiters(text: string): Delimiter[] {
   const delimiters: Delimiter[] = [];
-  const pattern = /(?:^|\n)(_\*\*[^\n]*|<tool-use [^>\n]{0,500}>)|<\/tool-use>/g;
+
+  // The start of a line is checked after the first characters, which lets the search skip ahead.
+  const pattern = /(_\*\*(?<![^\n]...)[^\n]*|<tool-use (?<![^\n].{10})[^>\n]{0,500}>)|<\/tool-use>/g;
 
   // The text opens with a header. If no blank line follows that one, someone has taken them out.
   const isTight = !matchesAt(blankLineOrEnd, text, endOfLine(text, 0));

@@ -10,7 +10,7 @@ export interface Transcript extends SourceFile {
 
 /** Undoes what editors do to a whole file. A lone carriage return among line feeds is terminal output, and stays. */
 function asWritten(saved: string): string {
-  const text = saved.includes('\n') ? saved.replaceAll('\r\n', '\n') : saved.replaceAll('\r', '\n');
+  const text = saved.replace(saved.includes('\n') ? /\r\n/g : /\r/g, '\n');
 
   // SpecStory leaves no space after a header, so whatever is there was added to every line.
   const padding = /\n_\*\*[^\n]{0,400}?\*\*_([ \t]{0,16})\n/.exec(text)?.[1];
@@ -25,8 +25,8 @@ export function openTranscript({ path, text: saved }: SourceFile): Transcript | 
 
 /** Enough of a file to tell whether it is a transcript, and which. That is its start, unless the first message is late. */
 export function openHead({ path, text }: SourceFile): Transcript | undefined {
-  const head = openTranscript({ path, text: text.slice(0, 131_072) });
-  return head && head.preamble.bodyStart < 32_768 ? head : openTranscript({ path, text });
+  const head = openTranscript({ path, text: text.slice(0, 49_152) });
+  return head && head.preamble.bodyStart < 8_192 ? head : openTranscript({ path, text });
 }
 
 /**

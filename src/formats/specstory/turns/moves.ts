@@ -21,7 +21,7 @@ export function noteRepeats(turns: Turn[], moves: Moves): void {
   const originals = new Map<string, Turn>();
 
   for (const turn of turns.filter((turn) => turn.at && !moves.has(turn))) {
-    const key = `${turn.at} ${turn.prompt?.text ?? turn.notice?.text}`;
+    const key = `${turn.at} ${(turn.prompt ?? turn.notice)?.text}`;
     const original = originals.get(key);
     const shared = original?.blocks.slice(0, turn.blocks.length) ?? [];
 
