@@ -110,7 +110,8 @@ function* thoughtsAndProse(text: string, message: Message, moves: Moves): Genera
   let fence = '';
 
   // The output of an untagged call may hold anything.
-  const lines = /^\s*Tool use: \*\*/.test(text) ? [] : text.matchAll(/(?<=^|\n)(?:<think>| {0,3}(?:```|~~~).*)/g);
+  const mayThink = text.includes('think') && !/^\s*Tool use: \*\*/.test(text);
+  const lines = mayThink ? text.matchAll(/(?<=^|\n)(?:<think>| {0,3}(?:```|~~~).*)/g) : [];
 
   for (const { 0: line, index } of lines) {
     if (index < taken) continue;
