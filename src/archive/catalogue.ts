@@ -15,7 +15,7 @@ export interface Unread {
 }
 
 /** What a look at one file showed. */
-export interface Claim {
+export interface Detection {
   stamp: string;
   digest: string;
   format: string | null;
@@ -39,11 +39,9 @@ export interface Group {
   ids: string[];
   excludedIds: string[];
   excludedSources: number[][];
-  /** Absent sessions that these are parts of, and whose retraction covers them. */
-  parentIds: string[];
   problems: { file: number; line?: number; message: string }[];
-  /** A digest of the tags and removals that applied to these ids. */
-  marks: string;
+  /** A digest of the tags and edits that applied to these ids. */
+  annotations: string;
 }
 
 export interface GroupDetail {
@@ -55,17 +53,15 @@ export interface GroupDetail {
 }
 
 export interface Catalogue {
-  /** A digest of the options that shape sessions. */
+  /** A digest of the options and retractions, any of which may change any session. */
   settings: string;
-  /** A digest of the retractions. */
-  removals: string;
   /** A digest of everything that the catalogue was made from. */
   state: string;
   groups: Group[];
   /** The files that are in no group, by position in the scan. */
   unread: [number, Unread][];
   /** By the digest of each file's path, in the order of the scan. */
-  claims(): [string, Claim][];
+  detections(): [string, Detection][];
   /** The JSON of a `GroupDetail`. */
   detail(group: number): Buffer;
 }
@@ -85,13 +81,13 @@ export function readCatalogue(cache: string): Catalogue | undefined {
 
   return {
     ...JSON.parse(String(lines[0])),
-    claims: () => JSON.parse(String(lines[1])),
+    detections: () => JSON.parse(String(lines[1])),
     detail: (group) => lines[group + 2] ?? Buffer.alloc(0),
   };
 }
 
-export function writeCatalogue(cache: string, { claims, detail, ...listing }: Catalogue): void {
-  const head = [listing, claims()].map((line) => Buffer.from(JSON.stringify(line)));
+export function writeCatalogue(cache: string, { detections, detail, ...listing }: Catalogue): void {
+  const head = [listing, detections()].map((line) => Buffer.from(JSON.stringify(line)));
   const lines = [...head, ...listing.groups.map((_, index) => detail(index))];
   const newline = Buffer.from('\n');
 

@@ -1,22 +1,23 @@
+import { slashed } from '../cache/paths.ts';
+import { cacheFile } from '../cache/store.ts';
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
 import type { Redactor } from '../redact/index.ts';
 import { archiveFolder, type Group, type GroupDetail } from './catalogue.ts';
-import { chooseCopies, type Copy } from './merge/copies.ts';
-import { isExcluded } from './exclusions.ts';
 import { safeId } from './ids.ts';
-import { type Marks, marksDigest } from './records/marks.ts';
-import { slashed } from '../cache/paths.ts';
+import { chooseCopies, type Copy } from './merge/copies.ts';
+import { type Annotations, annotationsDigest } from './records/annotations.ts';
+import type { Retraction } from './records/retractions.ts';
 import { projectOf } from './sources/projects.ts';
-import { readByFormat } from './sources/read-files.ts';
-import { applyRules } from './rules.ts';
+import { readByFormat } from './sources/read.ts';
 import type { FoundFile } from './sources/scan.ts';
-import { cacheFile } from '../cache/store.ts';
 import { summarise } from './summarise.ts';
 import { titleOf } from './titles.ts';
+import { applyRules, isLeftOut, isSpent, type Rules } from './withhold/rules.ts';
 
 export interface IngestContext extends Pick<Options, 'root' | 'cache' | 'redact' | 'exclude' | 'publish'> {
-  marks: Marks;
+  annotations: Map<string, Annotations>;
+  retractions: Retraction[];
 }
 
 export interface GroupFile extends FoundFile {
@@ -30,21 +31,19 @@ export interface Ingested extends Omit<Group, 'key' | 'files'> {
 }
 
 /** Reads files that belong together, and stores their sessions redacted. No unredacted text leaves this function. */
-export function ingestGroup(files: GroupFile[], context: IngestContext, redactor: Redactor): Ingested {
+export function ingestGroup(files: GroupFile[], context: IngestContext, rules: Rules): Ingested {
+  const { redactor } = rules;
   const positions = new Map(files.map((file, index) => [slashed(file.path), index]));
   const position = (path: string) => positions.get(path) ?? 0;
   const readings = readByFormat(files);
 
-  const read = readings.flatMap(({ sessions }) => sessions);
-  const { removals } = context.marks;
-
-  const copies = read.map((given): Copy => {
-    const { paths, parentId } = given;
-    const id = safeId(given.session.id);
-    const session = withOrigin(given.session, files[position(paths[0] ?? '')], redactor);
-    const isRetracted = parentId !== undefined && removals.has(safeId(parentId));
-    return { id, session, paths, isExcluded: isRetracted || isExcluded({ ...given, session }, context) };
-  });
+  const copies = readings
+    .flatMap(({ sessions }) => sessions)
+    .map((given): Copy => {
+      const { paths } = given;
+      const session = withOrigin(given.session, files[position(paths[0] ?? '')], redactor);
+      return { id: safeId(session.id), session, paths, isExcluded: isLeftOut({ ...given, session }, rules) };
+    });
 
   const detail: GroupDetail = { summaries: [], sources: [], unknownRecords: {}, findings: [] };
   const excludedIds: string[] = [];
@@ -52,20 +51,23 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
   const pack: Buffer[] = [];
 
   for (const copy of chooseCopies(copies)) {
-    if (copy.isExcluded || removals.has(copy.id) || context.exclude.ids.includes(copy.id)) {
+    const isExcluded = copy.isExcluded || rules.withheldIds.has(copy.id);
+    const result = isExcluded ? undefined : applyRules(annotated(copy, context.annotations.get(copy.id)), rules);
+
+    if (!result || isSpent(result.session, copy.session, rules)) {
       excludedIds.push(copy.id);
       excludedSources.push(copy.paths.map(position));
       continue;
     }
 
-    const { session, findings } = applyRules(withMarks(copy, context.marks), { redactor, publish: context.publish });
-    session.title = titleOf(session);
+    const { editedTitle, ...session } = result.session;
+    session.title = editedTitle ?? titleOf(session);
     const json = Buffer.from(JSON.stringify(session));
 
     pack.push(json);
     detail.summaries.push(summarise(session, json));
     detail.sources.push(copy.paths.map(position));
-    for (const finding of findings) detail.findings.push({ id: copy.id, ...finding });
+    for (const finding of result.findings) detail.findings.push({ id: copy.id, ...finding });
   }
 
   for (const { unknownRecords = {} } of readings) {
@@ -77,15 +79,13 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, redactor
     .map(({ path, line, message }) => ({ file: position(path), line, message: redactor.text(message) }));
 
   const ids = detail.summaries.map(({ id }) => id);
-  const parentIds = read.flatMap(({ parentId }) => (parentId === undefined ? [] : safeId(parentId)));
   return {
     pack: ids.length > 0 ? cacheFile(archiveFolder(context.cache), '', Buffer.concat(pack)) : null,
     ids,
     excludedIds,
     excludedSources,
-    parentIds,
     problems,
-    marks: marksDigest(context.marks, [...ids, ...excludedIds, ...parentIds]),
+    annotations: annotationsDigest(context.annotations, ids),
     detail: JSON.stringify(detail),
   };
 }
@@ -98,7 +98,37 @@ function withOrigin(session: Session, file: GroupFile | undefined, redactor: Red
   };
 }
 
-function withMarks({ id, session }: Copy, marks: Marks): Session {
+/** The team's title goes through redaction beside the session's own, which a hide may replace. */
+function annotated({ id, session }: Copy, annotations: Annotations | undefined): Session & { editedTitle?: string } {
   const agentId = session.agentId ?? (id === session.id ? undefined : session.id);
-  return { ...session, id, ...(agentId && { agentId }), tags: { ...session.tags, ...marks.tags.get(id) } };
+  const named = { ...session, id, ...(agentId && { agentId }) };
+  if (!annotations) return named;
+
+  const { note: ownNote, pinned: isPinned, ...rest } = named;
+  const { title, note = ownNote, pinned = isPinned } = annotations.edits;
+  const tags = Object.entries(annotations.tags).filter((tag): tag is [string, string] => tag[1] !== null);
+
+  return {
+    ...rest,
+    ...(title && { editedTitle: title }),
+    ...(note && { note }),
+    ...(pinned && { pinned: true }),
+    tags: { ...session.tags, ...Object.fromEntries(tags) },
+  };
+}
+
+/** The result for files that could not be read at all. It names the largest. */
+export function unreadGroup(files: GroupFile[], message: string): Ingested {
+  const file = files.reduce((largest, { size }, index) => (size > (files[largest]?.size ?? 0) ? index : largest), 0);
+  const detail: GroupDetail = { summaries: [], sources: [], unknownRecords: {}, findings: [] };
+  const problems = [{ file, message }];
+  return {
+    pack: null,
+    ids: [],
+    excludedIds: [],
+    excludedSources: [],
+    problems,
+    annotations: '',
+    detail: JSON.stringify(detail),
+  };
 }

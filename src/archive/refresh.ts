@@ -2,16 +2,16 @@ import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { gitAuthors } from './sources/authors.ts';
 import { clearCache } from '../cache/folder.ts';
-import { archiveFolder, type Catalogue, type Claim, type Group, writeCatalogue } from './catalogue.ts';
-import { groupByKeys } from './sources/grouping.ts';
-import type { GroupFile, IngestContext } from './ingest.ts';
+import { archiveFolder, type Catalogue, type Detection, type Group, writeCatalogue } from './catalogue.ts';
+import { type GroupFile, type IngestContext, unreadGroup } from './ingest.ts';
+import { unreadFile } from './sources/detect.ts';
 import type { Inputs } from './sources/inputs.ts';
-import { marksDigest } from './records/marks.ts';
+import { annotationsDigest } from './records/annotations.ts';
 import { portablePath, realPath } from '../cache/paths.ts';
 import { createPool, type Pool, type Progress } from '../cache/pool.ts';
 import type { FoundFile } from './sources/scan.ts';
 import { digestOf, isIntact, keepOnlyFiles } from '../cache/store.ts';
-import { claim, ingest } from './worker.ts';
+import { detect, ingest } from './worker.ts';
 
 interface Refresh {
   inputs: Inputs;
@@ -21,14 +21,19 @@ interface Refresh {
   onProgress: Progress | undefined;
 }
 
-interface ClaimedFile {
+interface DetectedFile {
   found: FoundFile;
   pathDigest: string;
-  claim: Claim;
+  detection: Detection;
 }
 
 // What a file costs beyond its bytes.
 const fileWeight = 5000;
+
+const weightOf = ({ path, size }: FoundFile) => size * (/\.zst$/i.test(path) ? 10 : 1) + fileWeight;
+
+const outOfMemory =
+  'needs more memory than Node has, so it was not read; split it, or raise --max-old-space-size in NODE_OPTIONS';
 
 /** Reads what changed since `previous`, saves the new catalogue and deletes all that it no longer lists. */
 export async function refreshCatalogue(
@@ -41,27 +46,33 @@ export async function refreshCatalogue(
   const refresh: Refresh = {
     inputs,
     previous: previous?.settings === inputs.settings ? previous : undefined,
-    context: { root: realPath(root), cache, redact, exclude, publish, marks: inputs.marks },
+    context: {
+      root: realPath(root),
+      cache,
+      redact,
+      exclude,
+      publish,
+      annotations: inputs.annotations,
+      retractions: inputs.retractions,
+    },
     pool: createPool('archive/worker'),
     onProgress,
   };
 
   try {
     // The hook and ended previews would otherwise keep what is now left out, as no build brings them up to date.
-    const removals = digestOf(JSON.stringify([...inputs.marks.removals]));
-    if (refresh.previous?.removals !== removals) clearCache(cache, (part) => part === 'dev' || part === 'hook');
+    if (!refresh.previous) clearCache(cache, (part) => part === 'dev' || part === 'hook');
 
-    const files = await claimFiles(refresh);
+    const files = await detectFiles(refresh);
     await addCommitters(refresh, files);
     const groups = await ingestGroups(refresh, files);
 
     const catalogue: Catalogue = {
       settings: inputs.settings,
-      removals,
       state: inputs.state,
       groups: groups.map(({ group }) => group),
-      unread: files.flatMap(({ claim }, position) => (claim.unread ? [[position, claim.unread]] : [])),
-      claims: () => files.map(({ pathDigest, claim }) => [pathDigest, claim]),
+      unread: files.flatMap(({ detection }, position) => (detection.unread ? [[position, detection.unread]] : [])),
+      detections: () => files.map(({ pathDigest, detection }) => [pathDigest, detection]),
       detail: (index) => groups[index]?.detail ?? Buffer.alloc(0),
     };
 
@@ -76,62 +87,67 @@ export async function refreshCatalogue(
   }
 }
 
-async function claimFiles({ inputs, previous, context, pool }: Refresh): Promise<ClaimedFile[]> {
-  const known = new Map(previous?.claims());
+async function detectFiles({ inputs, previous, context, pool }: Refresh): Promise<DetectedFile[]> {
+  const known = new Map(previous?.detections());
   const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(portablePath(context.root, found.path)) }));
   const changed = files.filter(({ found, pathDigest }) => known.get(pathDigest)?.stamp !== found.stamp);
 
   const items = changed.map(({ found }) => found);
-  const claims = await pool.run({ task: claim, name: 'claim', items, context, weigh: ({ size }) => size + fileWeight });
+  const whenOutOfMemory = ({ stamp }: FoundFile) => unreadFile(stamp, outOfMemory, true);
+  const detections = await pool.run({ task: detect, name: 'detect', items, context, weigh: weightOf, whenOutOfMemory });
 
   for (const [index, { pathDigest }] of changed.entries()) {
-    const claim = claims[index];
-    if (claim) known.set(pathDigest, { ...claim, committer: known.get(pathDigest)?.committer });
+    const detection = detections[index];
+    if (detection) known.set(pathDigest, { ...detection, committer: known.get(pathDigest)?.committer });
   }
 
   return files.flatMap((file) => {
-    const claim = known.get(file.pathDigest);
-    return claim ? [{ ...file, claim }] : [];
+    const detection = known.get(file.pathDigest);
+    return detection ? [{ ...file, detection }] : [];
   });
 }
 
-async function addCommitters({ inputs, context }: Refresh, files: ClaimedFile[]): Promise<void> {
+async function addCommitters({ inputs, context }: Refresh, files: DetectedFile[]): Promise<void> {
   const historyOf = (file: FoundFile) => inputs.histories.get(file.repository) ?? '';
   const unasked = files.filter(
-    ({ found, claim }) =>
-      claim.format &&
+    ({ found, detection }) =>
+      detection.format &&
       !found.source.author &&
       !inputs.isSample(found.path) &&
-      claim.committer?.history !== historyOf(found),
+      detection.committer?.history !== historyOf(found),
   );
 
   const authors = await gitAuthors(unasked.map(({ found }) => found));
   const redactor = createRedactor(context.redact);
 
-  for (const { found, claim } of unasked) {
+  for (const { found, detection } of unasked) {
     const name = authors.get(found.path);
-    claim.committer = { name: name ? redactor.text(name) : null, history: historyOf(found) };
+    detection.committer = { name: name ? redactor.text(name) : null, history: historyOf(found) };
   }
 }
 
-async function ingestGroups(refresh: Refresh, files: ClaimedFile[]): Promise<{ group: Group; detail: Buffer }[]> {
+async function ingestGroups(refresh: Refresh, files: DetectedFile[]): Promise<{ group: Group; detail: Buffer }[]> {
   const { context, pool, onProgress } = refresh;
   const done = reusableGroups(refresh);
 
-  const indexes = files.flatMap(({ claim }, position) => (claim.index ? [{ rows: claim.index, position }] : []));
-  const groups = groupByKeys(files.map(({ claim }) => (claim.format && !claim.index ? claim.keys : undefined)));
+  const indexes = files.flatMap(({ detection }, position) =>
+    detection.index ? [{ rows: detection.index, position }] : [],
+  );
+  const groups = groupByKeys(
+    files.map(({ detection }) => (detection.format && !detection.index ? detection.keys : undefined)),
+  );
 
   const wanted = groups.map((own) => {
     // An index changes with every session, so a group depends only on what the index says of that group.
-    const keys = own.flatMap((position) => files[position]?.claim.keys ?? []);
+    const keys = own.flatMap((position) => files[position]?.detection.keys ?? []);
     const naming = indexes.filter(({ rows }) => keys.some((key) => rows[key]));
     const positions = [...own, ...naming.map(({ position }) => position)];
 
     const members = positions.flatMap((position) => files[position] ?? []);
-    const made = members.map(({ found, pathDigest, claim }) => [
+    const made = members.map(({ found, pathDigest, detection }) => [
       pathDigest,
-      claim.index ? keys.map((key) => claim.index?.[key]) : claim.digest,
-      claim.committer?.name,
+      detection.index ? keys.map((key) => detection.index?.[key]) : detection.digest,
+      detection.committer?.name,
       found.source.author,
       found.source.project,
     ]);
@@ -140,8 +156,9 @@ async function ingestGroups(refresh: Refresh, files: ClaimedFile[]): Promise<{ g
 
   const stale = wanted.filter(({ key }) => !done.has(key));
   const items = stale.map(({ members }) => members.map(groupFile));
-  const weigh = (members: GroupFile[]) => members.reduce((sum, { size }) => sum + size + fileWeight, 0);
-  const results = await pool.run({ task: ingest, name: 'ingest', items, context, weigh, onProgress });
+  const weigh = (members: GroupFile[]) => members.reduce((sum, file) => sum + weightOf(file), 0);
+  const whenOutOfMemory = (members: GroupFile[]) => unreadGroup(members, outOfMemory);
+  const results = await pool.run({ task: ingest, name: 'ingest', items, context, weigh, onProgress, whenOutOfMemory });
 
   for (const [index, { detail, ...group }] of results.entries()) {
     done.set(stale[index]?.key ?? '', { group, detail: Buffer.from(detail) });
@@ -153,16 +170,16 @@ async function ingestGroups(refresh: Refresh, files: ClaimedFile[]): Promise<{ g
   });
 }
 
-function groupFile({ found, claim }: ClaimedFile): GroupFile {
-  return { ...found, format: claim.format, committer: claim.committer?.name ?? null };
+function groupFile({ found, detection }: DetectedFile): GroupFile {
+  return { ...found, format: detection.format, committer: detection.committer?.name ?? null };
 }
 
 function reusableGroups({
   previous,
   context,
 }: Refresh): Map<string, { group: Omit<Group, 'key' | 'files'>; detail: Buffer }> {
-  const isCurrent = ({ pack, marks, ids, excludedIds, parentIds }: Group) =>
-    marks === marksDigest(context.marks, [...ids, ...excludedIds, ...parentIds]) &&
+  const isCurrent = ({ pack, annotations, ids }: Group) =>
+    annotations === annotationsDigest(context.annotations, ids) &&
     (!pack || isIntact(archiveFolder(context.cache), pack));
 
   return new Map(
@@ -170,4 +187,28 @@ function reusableGroups({
       isCurrent(group) ? [[group.key, { group, detail: previous.detail(index) }]] : [],
     ),
   );
+}
+
+/** Positions grouped so that any two that share a key, directly or through others, are together. Order is kept. */
+function groupByKeys(keysByPosition: (string[] | undefined)[]): number[][] {
+  const parents = keysByPosition.map((_, position) => position);
+  const owners = new Map<string, number>();
+
+  function rootOf(position: number): number {
+    for (let parent = parents[position] ?? position; parent !== position; parent = parents[position] ?? position) {
+      position = parents[position] = parents[parent] ?? parent;
+    }
+    return position;
+  }
+
+  for (const [position, keys = []] of keysByPosition.entries()) {
+    for (const key of keys) {
+      const owner = owners.get(key);
+      if (owner === undefined) owners.set(key, position);
+      else parents[rootOf(position)] = rootOf(owner);
+    }
+  }
+
+  const grouped = [...keysByPosition.keys()].filter((position) => keysByPosition[position]);
+  return [...Map.groupBy(grouped, rootOf).values()];
 }

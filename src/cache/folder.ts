@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../model/errors.ts';
+import { writeAtomically } from './files.ts';
 import { sweepEnded, withLock } from './lock.ts';
 
 /** The file that marks a folder as a cache. */
@@ -15,15 +16,15 @@ export function cachePath(cache: string, part: string): string {
 export function prepareCache(cache: string): void {
   mkdirSync(cache, { recursive: true });
   const names = readdirSync(cache);
-  if (names.includes(cacheMarker)) return;
+  if (names.includes(cacheMarker) && names.includes('.gitignore')) return;
 
-  if (names.length > 0) {
+  if (names.length > 0 && !names.includes(cacheMarker)) {
     throw new UserError(
       `${cache}: it is not empty, and is not a Threadpress cache. Choose another folder with --cache.`,
     );
   }
   writeFileSync(join(cache, cacheMarker), '');
-  writeFileSync(join(cache, '.gitignore'), '*\n');
+  writeAtomically(join(cache, '.gitignore'), '*\n');
 }
 
 /** Runs `work` while no other process writes to the cache. */

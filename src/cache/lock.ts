@@ -8,6 +8,7 @@ import { codeOf } from '../model/errors.ts';
 // Locks and scratch folders are named after their process, so that what a killed process left can be told and deleted.
 
 const host = encodeURIComponent(hostname());
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const held = new Set<string>();
 let ownName: string | undefined;
 
@@ -58,16 +59,23 @@ export async function withLock<Result>(folder: string, work: () => Promise<Resul
   }
 }
 
-/** Lends `work` a private folder, and deletes it afterwards. One that a killed run left is deleted by the next. */
+/** Lends `work` a private folder, and deletes it afterwards or on Ctrl-C. One that a kill leaves goes with the next. */
 export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result> | Result): Promise<Result> {
   const prefix = `threadpress-${process.getuid?.() ?? ''}-`;
   sweepEnded(tmpdir(), prefix);
   const folder = mkdtempSync(join(tmpdir(), `${prefix}${processName()}@`));
+  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const stop = (signal: NodeJS.Signals) => {
+    remove();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of stopSignals) process.once(signal, stop);
 
   try {
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    for (const signal of stopSignals) process.off(signal, stop);
+    remove();
   }
 }
 

@@ -1,25 +1,27 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Archive } from '../archive/archive.ts';
-import { createCleaner } from '../archive/clean-stored.ts';
-import { isExcluded } from '../archive/exclusions.ts';
+import { safeId } from '../archive/ids.ts';
 import { openArchive } from '../archive/open.ts';
-import { readRetractions } from '../archive/records/retractions.ts';
-import { readTags } from '../archive/records/tags.ts';
+import { retractedIds } from '../archive/records/retractions.ts';
+import { findInputs, type Inputs } from '../archive/sources/inputs.ts';
 import { isInProjects } from '../archive/sources/projects.ts';
-import { findStoredFiles, readStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
-import { writeAtomically } from '../cache/files.ts';
-import { prepareCache } from '../cache/folder.ts';
+import { readAgain } from '../archive/sources/read.ts';
+import { findStoredFiles, readStoredFiles, scanContent, type StoredFiles } from '../archive/sources/stored-files.ts';
+import { isLeftOut, type Rules } from '../archive/withhold/rules.ts';
+import { type FileChanges, readChecksummed, writeChecksummed } from '../cache/files.ts';
+import { cachePath, clearCache, withCache } from '../cache/folder.ts';
 import { withScratchFolder } from '../cache/lock.ts';
-import { realPath } from '../cache/paths.ts';
 import type { Progress } from '../cache/pool.ts';
+import { digestOf } from '../cache/store.ts';
 import type { Problem } from '../formats/format.ts';
 import { matchesFilters } from '../model/filters.ts';
+import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
 import type { Options, Pattern } from '../options/schema.ts';
-import { createRedactor } from '../redact/index.ts';
+import { hiddenIds, overdueChanges, readRules, writeContent } from './content.ts';
 import { git } from './git.ts';
-import { lastAdd } from './last-add.ts';
-import { retract, type Retraction } from './remove.ts';
-import { planAddition } from './store-session.ts';
+import { fingerprintsOf, planRemoval, type RemovedSession } from './remove.ts';
+import { createPlanner, type Plan } from './store-session.ts';
 
 export interface AddRequest {
   author?: string;
@@ -34,16 +36,16 @@ export interface AddRequest {
   privateRules?: { patterns?: Pattern[]; exclude?: Partial<Options['exclude']> };
   /** A cache to keep for the sources, outside the site, so that the next run reads only what changed. */
   sourceCache?: string;
+  /** Also stores the text that earlier rules, or an edit by hand, took out of a stored session. Hides still hold. */
+  reread?: boolean;
   /** Gives the same result, and writes nothing. */
   dryRun?: boolean;
   onProgress?: Progress;
 }
 
-export interface AddedSession {
+export interface AddedSession extends Pick<Plan, 'action' | 'returning'> {
   id: string;
   title: string;
-  /** `refused` means that a stored file is damaged, which `problems` then names. */
-  action: 'added' | 'updated' | 'unchanged' | 'refused';
   written: string[];
 }
 
@@ -54,7 +56,9 @@ export interface AddResult {
   /** The sessions that the request chose. */
   sessions: AddedSession[];
   /** Stored sessions whose source the site's options now exclude. */
-  retractions: Retraction[];
+  retractions: RemovedSession[];
+  /** Other files that had to change, such as a colleague's copy of a retracted session. */
+  tidied: FileChanges;
   /** Every file that was written or deleted. */
   changedPaths: string[];
   problems: Problem[];
@@ -73,6 +77,7 @@ const emptyResult = (): AddResult => ({
   isRepeat: false,
   sessions: [],
   retractions: [],
+  tidied: new Map(),
   changedPaths: [],
   problems: [],
   skipped: [],
@@ -85,90 +90,137 @@ const emptyResult = (): AddResult => ({
 
 /** Stores the sessions of `site.sources` under content/. */
 export async function addSessions(site: Options, request: AddRequest = {}): Promise<AddResult> {
+  const { dryRun, filter, reread, sourceCache } = request;
   const options = withPrivateRules(site, request);
   const user = git(options.root, 'config', 'user.name');
-  const last = lastAdd(options, [request.author, request.project, request.only, request.since, user]);
-  if (!request.filter && last.isRepeated) return { ...emptyResult(), isRepeat: true };
-  if (!request.dryRun) prepareCache(options.cache);
 
-  async function add(cache: string): Promise<AddResult> {
-    const archive = await openArchive({ ...options, cache }, request.onProgress);
-    const { skipped, excluded, problems, findings } = archive.report();
-    const storedFiles = findStoredFiles(options);
-    const result = { ...emptyResult(), skipped, excluded, problems, found: archive.summaries().length };
+  async function run(): Promise<AddResult> {
+    // Tags and edits have their own files, where they can be changed, so they are not stored with a session.
+    const inputs = findInputs(options, new Map());
 
-    const ids = newlyExcluded(site, archive, storedFiles);
-    if (request.dryRun) result.retractions = ids.map((id) => ({ id, written: '', deleted: [] }));
-    else if (ids.length > 0) result.retractions = await retract(options, ids, storedFiles);
+    // The sources count as they were before reading, so that one that grows meanwhile is read again next time.
+    const lastAdd = cachePath(options.cache, 'last-add');
+    const asked = [inputs.state, request.author, request.project, request.only, request.since, user];
+    const state = () =>
+      digestOf(JSON.stringify([asked, scanContent(options).files.map(({ path, stamp }) => [path, stamp])]));
+    if (!filter && !reread && readChecksummed(lastAdd)?.toString() === state())
+      return { ...emptyResult(), isRepeat: true };
 
-    const { text: redact } = createRedactor(options.redact);
-    const [author, project, adder] = [request.author, request.project, user].map((name) =>
-      name?.trim() ? redact(name.trim()) : undefined,
-    );
-    const siteTags = readTags(options.root);
-    const clean = createCleaner({ redactor: createRedactor(options.redact), publish: options.publish });
-    const unmatched = new Set(request.only);
-
-    for (const summary of archive.summaries()) {
-      const { id, title } = summary;
-      const sources = archive.pathsOf(id);
-      if (request.filter && !request.filter(summary, sources)) continue;
-
-      const read = archive.load(id);
-      const names = request.only?.filter((name) => isInProjects([name], read, sources, realPath(options.root)));
-      for (const name of names ?? []) unmatched.delete(name);
-      if (names?.length === 0 || !matchesFilters(summary, { since: request.since }, 'utc')) continue;
-
-      // The site's own tags have their own files, where they can be changed.
-      const tags = Object.entries(read.tags).filter(([key]) => !Object.hasOwn(siteTags.get(id) ?? {}, key));
-      const plan = planAddition(options.root, clean, {
-        session: {
-          ...read,
-          author: author ?? read.author ?? adder ?? null,
-          project: project ?? read.project,
-          tags: Object.fromEntries(tags),
-        },
-        sources,
-        copies: storedFiles.get(id) ?? [],
-        addedBy: !author && read.author && read.author !== adder ? adder : undefined,
-      });
-
-      if (plan.action === 'refused') {
-        problems.push(...plan.problems);
-        result.sessions.push({ id, title, action: plan.action, written: [] });
-        continue;
-      }
-      if (plan.keptTurns.length > 0) {
-        const message = `turn ${plan.keptTurns.join(', ')} keeps its stored order: the source's would move its anchors`;
-        problems.push({ path: plan.path, message });
-      }
-      if (!request.dryRun) for (const [path, text] of plan.texts) writeAtomically(path, text);
-      result.sessions.push({ id, title, action: plan.action, written: [...plan.texts.keys()] });
-    }
-
-    const written = new Set(result.sessions.flatMap(({ id, written }) => (written.length > 0 ? id : [])));
-    for (const { id, kind, count } of findings) {
-      if (written.has(id)) result.redacted[kind] = (result.redacted[kind] ?? 0) + count;
-    }
-
-    result.projects = [...new Set(archive.summaries().flatMap(({ project }) => project ?? []))].sort();
-    result.unmatchedProjects = [...unmatched];
-    result.changedPaths = [
-      ...result.sessions.flatMap(({ written }) => written),
-      ...result.retractions.flatMap(({ written, deleted }) => [written, ...deleted].filter(Boolean)),
-    ];
+    // These sources are not the site's, so they stay out of its cache.
+    const read = (cache: string) => storeSessions({ ...request, site, options, user, inputs, cache });
+    const result = await (sourceCache ? read(sourceCache) : withScratchFolder(read));
 
     // What calls for a person's attention is reported every time.
-    const isClean = problems.length === 0 && result.sessions.length + excluded > 0 && unmatched.size === 0;
-    if (!request.dryRun && !request.filter && isClean) last.remember();
+    const { problems, sessions, excluded, unmatchedProjects } = result;
+    const isSettled = problems.length + unmatchedProjects.length === 0 && sessions.length + excluded > 0;
+    if (!dryRun && !filter && isSettled) writeChecksummed(lastAdd, state());
     return result;
   }
 
-  // These sources are not the site's, so they stay out of its cache.
-  return request.sourceCache ? add(request.sourceCache) : withScratchFolder(add);
+  return dryRun ? run() : withCache(options.cache, run);
 }
 
-function withPrivateRules(options: Options, { privateRules = {} }: AddRequest): Options {
+interface Run extends AddRequest {
+  site: Options;
+  /** The site's, with the private rules. */
+  options: Options;
+  /** Git's name for whoever is adding. */
+  user: string | undefined;
+  inputs: Inputs;
+  cache: string;
+}
+
+async function storeSessions(run: Run): Promise<AddResult> {
+  const { options, dryRun } = run;
+  const archive = await openArchive({ ...options, cache: run.cache }, run.onProgress, run.inputs);
+  const { skipped, excluded, problems, findings } = archive.report();
+  const result = { ...emptyResult(), skipped, excluded, problems, found: archive.summaries().length };
+
+  function write(changes: FileChanges): void {
+    if (!dryRun) writeContent(options, changes);
+    result.changedPaths.push(...changes.keys());
+  }
+
+  const rules = readRules(options);
+  const content = scanContent(options);
+  const storedFiles = findStoredFiles(options, content);
+
+  result.retractions = newlyExcluded(run, archive, storedFiles).map((id) =>
+    planRemoval(options, id, storedFiles, fingerprintsOf(id, storedFiles)),
+  );
+  result.tidied = overdueChanges(rules, content, storedFiles, hiddenIds(rules));
+  write(new Map([...result.tidied, ...result.retractions.flatMap(({ changes }) => [...changes])]));
+  if (!dryRun) clearCache(options.cache, (part) => part === 'drafts' || result.retractions.length > 0);
+  for (const id of retractedIds(rules.retractions)) storedFiles.delete(id);
+
+  const { ids, unmatchedProjects } = chooseSessions(run, archive, rules);
+  const known = [...archive.summaries().map(({ id }) => id), ...archive.leftOut().keys()];
+  const unshared = new Set([...known, ...options.exclude.ids].filter((id) => !ids.has(id) && !storedFiles.has(id)));
+
+  const planner = createPlanner(rules, storedFiles, run.reread ?? false);
+  const [author, project, user] = [run.author, run.project, run.user].map((name) =>
+    name?.trim() ? rules.redactor.text(name.trim()) : undefined,
+  );
+
+  for (const id of ids) {
+    const read = withoutLinksTo(unshared, archive.load(id));
+    const session = { ...read, author: author ?? read.author ?? user ?? null, project: project ?? read.project };
+    const addedBy = !author && read.author && read.author !== user ? user : undefined;
+    const { action, changes, returning, problems } = planner.plan({ session, sources: archive.pathsOf(id), addedBy });
+    const written = [...changes.keys()];
+
+    write(changes);
+    if (action === 'added' && !dryRun) planner.noteAdded(session, written[0] ?? '');
+    result.problems.push(...problems);
+    result.sessions.push({ id, title: session.title, action, written, returning });
+
+    // Lets Ctrl-C be handled.
+    await setImmediate();
+  }
+
+  const written = new Set(result.sessions.flatMap(({ id, written }) => (written.length > 0 ? id : [])));
+  for (const { id, kind, count } of findings) {
+    if (written.has(id)) result.redacted[kind] = (result.redacted[kind] ?? 0) + count;
+  }
+
+  const projects = [...new Set(archive.summaries().flatMap(({ project }) => project ?? []))].sort();
+  return { ...result, projects, unmatchedProjects, changedPaths: [...new Set(result.changedPaths)] };
+}
+
+function chooseSessions({ filter, only, since }: Run, archive: Archive, { root }: Rules) {
+  const unmatched = new Set(only);
+  const ids = new Set<string>();
+
+  for (const summary of archive.summaries()) {
+    const { id } = summary;
+    if (filter && !filter(summary, archive.pathsOf(id))) continue;
+
+    const session = only && archive.load(id);
+    const projects = session && only.filter((name) => isInProjects([name], session, archive.pathsOf(id), root));
+    for (const name of projects ?? []) unmatched.delete(name);
+    if (projects?.length !== 0 && matchesFilters(summary, { since }, 'utc')) ids.add(id);
+  }
+
+  return { ids, unmatchedProjects: [...unmatched] };
+}
+
+/** Not even the id of a session that is held back may reach the team. */
+function withoutLinksTo(
+  unshared: Set<string>,
+  { continues, continuedBy, movedAnchors = {}, ...session }: Session,
+): Session {
+  const [earlier, later] = [continues, continuedBy].map((ids) => ids?.filter((id) => !unshared.has(id)));
+  const moves = Object.entries(movedAnchors).filter(([, target]) => !unshared.has(target.split('#')[0] ?? ''));
+
+  return {
+    ...session,
+    ...(earlier?.length && { continues: earlier }),
+    ...(later?.length && { continuedBy: later }),
+    ...(moves.length > 0 && { movedAnchors: Object.fromEntries(moves) }),
+  };
+}
+
+export function withPrivateRules(options: Options, { privateRules = {} }: AddRequest): Options {
   const { redact, exclude } = options;
   const { ids = [], projects = [], patterns = [] } = privateRules.exclude ?? {};
 
@@ -184,12 +236,16 @@ function withPrivateRules(options: Options, { privateRules = {} }: AddRequest): 
 }
 
 /** A stored copy that lacks what now excludes its session would stay published. */
-function newlyExcluded(options: Options, archive: Archive, storedFiles: StoredFiles): string[] {
-  const retracted = readRetractions(options.root);
+function newlyExcluded({ site }: Run, archive: Archive, storedFiles: StoredFiles): string[] {
+  const rules = readRules(site);
   const isPublished = (id: string) => {
-    const { copies } = readStoredFiles(storedFiles.get(id) ?? []);
-    return copies.length > 0 && !copies.some(({ path, session }) => isExcluded({ session, paths: [path] }, options));
+    const { copies } = readStoredFiles(storedFiles.get(id));
+    return copies.length > 0 && !copies.some(({ path, session }) => isLeftOut({ session, paths: [path] }, rules));
   };
 
-  return [...archive.leftOut().keys()].filter((id) => !retracted.has(id) && isPublished(id));
+  // One person's private exclusion retracts nothing, so the site's own rules are asked again.
+  const isExcluded = (id: string, paths: string[]) =>
+    readAgain(paths).some((read) => safeId(read.session.id) === id && isLeftOut(read, rules));
+
+  return [...archive.leftOut()].flatMap(([id, paths]) => (isPublished(id) && isExcluded(id, paths) ? id : []));
 }

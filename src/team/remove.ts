@@ -1,78 +1,101 @@
-import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Site } from '../archive/archive.ts';
-import { clearCache, withCache } from '../cache/folder.ts';
-import { isInside, realPath } from '../cache/paths.ts';
 import { completeId } from '../archive/prefixes.ts';
-import { deleteRetraction, readRetractions, writeRetraction } from '../archive/records/retractions.ts';
-import { sessionsRepeating } from '../archive/merge/repeats.ts';
-import { findStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
+import { rewriteLogs } from '../archive/records/annotations.ts';
+import { readRetractionFiles, readRetractions, retractionFiles } from '../archive/records/retractions.ts';
+import { findStoredFiles, readStoredFiles, scanContent, type StoredFiles } from '../archive/sources/stored-files.ts';
+import { sessionFingerprints } from '../archive/withhold/turns.ts';
+import type { FileChanges } from '../cache/files.ts';
+import { withCache } from '../cache/folder.ts';
+import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
+import { overdueChanges, purgeCache, readRules, writeContent } from './content.ts';
 
-export interface Retraction {
+export interface RemovedSession {
   id: string;
-  /** The record that keeps the session out. */
-  written: string;
-  /** The files that stored it. */
-  deleted: string[];
+  changes: FileChanges;
 }
 
 export interface RemoveResult {
-  retractions: Retraction[];
+  removed: RemovedSession[];
   /** The files that still hold these sessions, and that `add` did not store. */
   transcripts: string[];
-  /** Other sessions that repeat some of their turns. */
+  /** Published sessions that repeat some of their turns. */
   repeats: string[];
 }
 
-export async function removeSessions({ options, archive }: Site, prefixes: string[]): Promise<RemoveResult> {
-  const storedFiles = findStoredFiles(options);
-  const listed = new Set(archive.summaries().map(({ id }) => id));
-  const leftOut = archive.leftOut();
+export function removeSessions({ options, archive }: Site, prefixes: string[]): Promise<RemoveResult> {
+  return withCache(options.cache, async () => {
+    const content = scanContent(options);
+    const storedFiles = findStoredFiles(options, content);
+    const listed = new Set(archive.summaries().map(({ id }) => id));
+    const leftOut = archive.leftOut();
 
-  // Every id is checked before anything changes.
-  const known = [...listed, ...leftOut.keys(), ...storedFiles.keys(), ...readRetractions(options.root)];
-  const ids = [...new Set(prefixes.map((prefix) => completeId(prefix, known)))];
-  const transcripts = new Set(ids.flatMap((id) => (listed.has(id) ? archive.pathsOf(id) : (leftOut.get(id) ?? []))));
-  const repeats = sessionsRepeating(
-    archive,
-    ids.filter((id) => listed.has(id)),
-  );
+    // Every id is checked before anything changes.
+    const known = [...listed, ...leftOut.keys(), ...storedFiles.keys(), ...readRetractions(options.root)];
+    const ids = [...new Set(prefixes.map((prefix) => completeId(prefix, known)))];
+    const transcripts = new Set(ids.flatMap((id) => (listed.has(id) ? archive.pathsOf(id) : (leftOut.get(id) ?? []))));
 
-  const retractions = await retract(options, ids, storedFiles);
-  return { retractions, transcripts: [...transcripts].filter(existsSync), repeats };
-}
+    // A session that stays may be the original that these were copied from, so the turns that it has are not retracted.
+    const others = [...listed].filter((id) => !ids.includes(id));
+    const shared = new Map(others.map((id) => [id, sessionFingerprints(archive.load(id))]));
+    const staying = new Set([...shared.values()].flat());
+    const own = new Map(
+      ids.map((id) => [id, fingerprintsOf(id, storedFiles, listed.has(id) ? archive.load(id) : undefined)]),
+    );
+    const retracted = new Set([...own.values()].flat());
 
-/** Records the retractions, and deletes what `add` stored and all that the cache holds of any session. */
-export function retract({ root, cache }: Options, ids: string[], storedFiles: StoredFiles): Promise<Retraction[]> {
-  return withCache(cache, async () => {
-    const retractions = ids.map((id) => {
-      const written = writeRetraction(root, id);
-      const deleted = (storedFiles.get(id) ?? []).map(({ path }) => path);
-      for (const path of deleted) deleteWithEmptyFolders(path, realPath(join(root, 'content')));
-      return { id, written, deleted };
-    });
+    const removed = [...own].map(([id, fingerprints]) =>
+      planRemoval(
+        options,
+        id,
+        storedFiles,
+        fingerprints.filter((fingerprint) => !staying.has(fingerprint)),
+      ),
+    );
+    const overdue = overdueChanges(readRules(options), content, storedFiles, []);
+    // The team's title and note say what the session was about.
+    const logs = rewriteLogs(options.root, ids, () => '', ['edits']);
 
-    clearCache(cache);
-    return retractions;
+    writeContent(options, new Map([...removed.flatMap(({ changes }) => [...changes]), ...overdue, ...logs]));
+    await purgeCache(options);
+
+    const repeats = others.filter((id) => shared.get(id)?.some((fingerprint) => retracted.has(fingerprint)));
+    return { removed, transcripts: [...transcripts].filter(existsSync), repeats };
   });
 }
 
-function deleteWithEmptyFolders(path: string, content: string): void {
-  rmSync(path);
+export function fingerprintsOf(id: string, storedFiles: StoredFiles, published?: Session): string[] {
+  const copies = readStoredFiles(storedFiles.get(id)).copies.map(({ session }) => session);
+  return [...new Set([published ?? [], copies].flat().flatMap(sessionFingerprints))];
+}
 
-  const isSpent = (folder: string) =>
-    folder !== content && isInside(folder, content) && readdirSync(folder).length === 0;
-  for (let folder = dirname(path); isSpent(folder); folder = dirname(folder)) rmdirSync(folder);
+/** The record comes first, so that a kill cannot leave a session deleted but free to be added again. */
+export function planRemoval(
+  { root }: Options,
+  id: string,
+  storedFiles: StoredFiles,
+  fingerprints: string[],
+): RemovedSession {
+  const isKnown = fingerprints.length === 0 && readRetractions(root).has(id);
+  const changes = retractionFiles(root, isKnown ? [] : [{ id, kind: 'session', fingerprints }]);
+
+  for (const { path } of storedFiles.get(id) ?? []) changes.set(path, null);
+  return { id, changes };
 }
 
 /** Gives the ids that are no longer retracted. */
-export function undoRetractions({ root }: Options, prefixes: string[]): string[] {
-  const retracted = readRetractions(root);
-  const complete = (prefix: string) =>
-    completeId(prefix, retracted, `No retracted session has an id that starts with "${prefix}".`);
-  const ids = [...new Set(prefixes.map(complete))];
+export function undoRemovals(options: Options, prefixes: string[]): Promise<string[]> {
+  return withCache(options.cache, async () => {
+    const retracted = readRetractions(options.root);
+    const complete = (prefix: string) =>
+      completeId(prefix, retracted, `No retracted session has an id that starts with "${prefix}".`);
+    const ids = [...new Set(prefixes.map(complete))];
 
-  for (const id of ids) deleteRetraction(root, id);
-  return ids;
+    const files = [...readRetractionFiles(options.root)].filter(
+      ([, { id, kind }]) => kind === 'session' && ids.includes(id),
+    );
+    writeContent(options, new Map(files.map(([path]) => [path, null])));
+    return ids;
+  });
 }

@@ -1,63 +1,151 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Cleaner } from '../archive/clean-stored.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { safeId } from '../archive/ids.ts';
 import { grow } from '../archive/merge/grow.ts';
-import { realPath } from '../cache/paths.ts';
-import type { FoundFile } from '../archive/sources/scan.ts';
-import { readStoredFiles } from '../archive/sources/stored-files.ts';
+import { serializeStored, unedited } from '../archive/merge/hand-edits.ts';
+import { withoutRepeats } from '../archive/merge/repeats.ts';
+import { returningText, type ReturningText } from '../archive/merge/words.ts';
+import { readAgain } from '../archive/sources/read.ts';
+import { readStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
+import { applyRules, type Rules } from '../archive/withhold/rules.ts';
+import type { FileChanges } from '../cache/files.ts';
 import type { Problem } from '../formats/format.ts';
-import { writeStored } from '../formats/stored/write.ts';
 import type { Session } from '../model/session.ts';
+import { compileRules } from '../redact/scrubber.ts';
+import { rewriteStored } from './content.ts';
 
 export interface Addition {
   /** Redacted. */
   session: Session;
   /** The files that it was read from. */
   sources: string[];
-  /** The files that already store it. */
-  copies: FoundFile[];
   /** Who is adding it, where that is not its author. */
   addedBy: string | undefined;
 }
 
-export type Plan =
-  /** `texts` has the new text of each file that changes, by path. */
-  | { action: 'added' | 'updated' | 'unchanged'; path: string; texts: Map<string, string>; keptTurns: number[] }
-  | { action: 'refused'; problems: Problem[] };
+export interface Plan {
+  /** `refused` means that a stored file is damaged, which `problems` then names. */
+  action: 'added' | 'updated' | 'unchanged' | 'refused';
+  changes: FileChanges;
+  problems: Problem[];
+  /** What the source has and the stored copy had lost. It is stored only with `reread`. */
+  returning: ReturningText[];
+}
 
-/**
- * Two people may find one session in a repository that they share, each at another length. So that they never change
- * the same file, whoever is not the author writes `<id>@<their name>.json`. The site shows the fullest copy.
- */
-export function planAddition(root: string, clean: Cleaner, { session, sources, copies, addedBy }: Addition): Plan {
-  const suffix = addedBy ? `@${folderName(addedBy)}.json` : '';
-  const own = copies.find(({ path }) => (/@[^@]+\.json$/.exec(basename(path))?.[0] ?? '') === suffix);
-  const folder = join(realPath(root), 'content', folderName(session.author), folderName(session.project));
-  const path = own?.path ?? join(folder, session.id + (suffix || '.json'));
+/** Plans how each session of one `add` is stored. */
+export function createPlanner(rules: Rules, storedFiles: StoredFiles, reread: boolean) {
+  const { isAllowed } = compileRules(rules.redact);
+  const byFirstTurn = new Map<string | undefined, string[]>();
+  const index = (id: string, firstAt: string | undefined) => {
+    // So many sessions open at one instant only if they were generated, and comparing them all would take long.
+    if (firstAt) byFirstTurn.set(firstAt, [...(byFirstTurn.get(firstAt) ?? []), id].slice(0, 8));
+  };
+  for (const [id, [file]] of storedFiles) index(id, file?.firstAt);
 
-  const { copies: stored, problems } = readStoredFiles(copies);
-  if (!own && existsSync(path)) problems.push({ path, message: 'is not a stored copy of this session.' });
-  if (problems.length > 0) return { action: 'refused', problems };
+  /** The stored sessions that may share turns with this one, in the order of those turns. */
+  function relatedIds({ id, turns, format, continues = [] }: Session): string[] {
+    const opening = format === 'csm' ? [] : turns.flatMap(({ at }) => byFirstTurn.get(at) ?? []);
+    return [...new Set([...opening, ...continues])].filter((other) => other !== id);
+  }
 
-  const text = writeStored(session);
-  if (stored.length === 0) return { action: 'added', path, texts: new Map([[path, text]]), keptTurns: [] };
+  function withoutStoredRepeats(given: Session): Session {
+    const related = relatedIds(given).flatMap((id) => readStoredFiles(storedFiles.get(id)).copies.slice(0, 1));
+    return related.reduce((session, original) => withoutRepeats(session, original.session), given);
+  }
 
-  const before = new Map(stored.map((copy) => [copy.path, writeStored(copy.session)]));
-  if (before.values().every((known) => known === text))
-    return { action: 'unchanged', path, texts: new Map(), keptTurns: [] };
+  // Sessions that are planned in turn often share their files.
+  let lastRead = { key: '', sessions: new Map<string, Session[]>() };
 
-  // A colleague's copy is cleaned too: a conflict in git is better than a secret in it.
-  const transcripts = sources.filter((source) => !before.has(source));
-  const cleaned = stored.map((copy) => ({ ...copy, session: clean(copy.session, transcripts) }));
-  const after = new Map(cleaned.map((copy) => [copy.path, writeStored(copy.session)]));
+  /** The sources are read again beside it, as they may since have shown a word to be a secret, or show a hidden one. */
+  function underTodaysRules(stored: Session, sources: string[]): Session {
+    const key = sources.join('\0');
+    if (lastRead.key !== key)
+      lastRead = {
+        key,
+        sessions: Map.groupBy(
+          readAgain(sources).map(({ session }) => session),
+          ({ id }) => safeId(id),
+        ),
+      };
+    return withoutStoredRepeats(applyRules(stored, rules, lastRead.sessions.get(safeId(stored.id))).session);
+  }
 
-  const fullest = { ...(cleaned[0]?.session ?? session), id: session.id };
-  const { session: grown, keptTurns } = grow(fullest, transcripts.length > 0 ? session : fullest);
-  const grownText = writeStored(grown);
-  if (grownText !== writeStored(fullest)) after.set(path, grownText);
+  /**
+   * Two people may find one session in a repository that they share, each at another length. So that they never change
+   * the same file, whoever is not the author writes `<id>@<their name>.json`. The site shows the fullest copy.
+   */
+  function plan({ session: given, sources, addedBy }: Addition): Plan {
+    const { id } = given;
+    const files = storedFiles.get(id) ?? [];
+    const suffix = addedBy ? `@${folderName(addedBy)}.json` : '';
+    const own = files.find(({ path }) => (/@[^@]+\.json$/.exec(basename(path))?.[0] ?? '') === suffix);
+    const folder = join(rules.root, 'content', folderName(given.author), folderName(given.project));
+    const path = own?.path ?? join(folder, id + (suffix || '.json'));
+    const result: Plan = { action: 'unchanged', changes: new Map(), problems: [], returning: [] };
 
-  const texts = new Map([...after].filter(([file, text]) => before.get(file) !== text));
-  return { action: texts.size > 0 ? 'updated' : 'unchanged', path, texts, keptTurns };
+    const session = withoutStoredRepeats(given);
+    const text = serializeStored(unedited(session));
+    if (files.length > 0 && files.every((file) => readFileSync(file.path, 'utf8') === text)) return result;
+
+    const { copies, problems } = readStoredFiles(files);
+    if (!own && existsSync(path)) problems.push({ path, message: 'is not a stored copy of this session.' });
+    if (problems.length > 0) return { ...result, action: 'refused', problems };
+
+    // A colleague's copy is cleaned too: a conflict in git is better than a secret in it.
+    const transcripts = sources.filter((source) => !files.some((file) => file.path === source));
+    const cleaned = copies.map((copy) => {
+      const changed = { ...copy, session: underTodaysRules(copy.session, transcripts) };
+      if (!isDeepStrictEqual(changed.session, copy.session)) result.changes.set(copy.path, serializeStored(changed));
+      return changed;
+    });
+
+    const isEdited = ({ edits }: (typeof copies)[number]) =>
+      edits.turns.values().some(({ condition }) => condition === 'edited');
+    const base = cleaned.find((copy) => copy.path === path && isEdited(copy)) ?? cleaned[0];
+
+    if (!base) result.changes.set(path, text);
+    else if (transcripts.length > 0) {
+      const stored = { ...base, session: { ...base.session, id } };
+      const options = {
+        isAllowed,
+        isUnhidden: rules.retractions.some((record) => record.id === id && record.kind === 'undo'),
+      };
+      const [cautious, whole] = [grow(stored, session, options), grow(stored, session, { ...options, reread: true })];
+      const grown = reread ? whole : cautious;
+      result.returning = returningText(cautious.session, whole.session);
+
+      // A colleague's copy that has it all needs no second beside it.
+      const grownText = serializeStored(grown);
+      const before = base.path === path ? base.text : serializeStored({ ...grown, session: stored.session });
+      const isRelaid = base.path === path && base.edits.lastTurn !== undefined && grownText === serializeStored(base);
+      if (grownText !== before && !isRelaid) result.changes.set(path, grownText);
+
+      if (grown.keptTurns.length > 0 && result.changes.has(path)) {
+        const message = `turn ${grown.keptTurns.join(', ')} keeps its stored order: the source's would move its anchors`;
+        result.problems.push({ path, message });
+      }
+    }
+
+    // A copy of this session may have been stored before it.
+    for (const other of relatedIds(session)) {
+      for (const change of rewriteStored(storedFiles.get(other), (copy) =>
+        withoutRepeats(copy, base?.session ?? session),
+      )) {
+        result.changes.set(...change);
+      }
+    }
+
+    return { ...result, action: !base ? 'added' : result.changes.size > 0 ? 'updated' : 'unchanged' };
+  }
+
+  /** Lets later plans find a session that was just added. */
+  function noteAdded({ id, turns }: Session, path: string): void {
+    storedFiles.set(id, [{ path }]);
+    index(id, turns.find(({ at }) => at)?.at);
+  }
+
+  return { plan, noteAdded };
 }
 
 /** A name as one folder that is the same on every system: lower case, never hidden, reserved or passed over. */

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { maxFileBytes } from '../../src/archive/sources/source-file.ts';
+import { maxFileBytes } from '../../src/archive/sources/read.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { claudeLog, csmLine, specStory } from '../support/transcripts.ts';
 import { archiveOf, idsOf, reopen } from './support.ts';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRetraction } from '../../src/archive/records/retractions.ts';
 import { chain, event, jsonl, user } from '../formats/native-logs.ts';
-import { readFiles } from '../support/files.ts';
+import { readFiles, writeFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory, thought } from '../support/transcripts.ts';
 import { archiveOf, idsOf, reopen } from './support.ts';
 
@@ -90,7 +89,7 @@ test("a retraction covers a Codex subagent whose parent's file is gone", async (
   const { archive, root } = await archiveOf({ 'content/rollout.jsonl': jsonl('', records).text });
   expect(idsOf(archive)).toEqual(['child']);
 
-  writeRetraction(root, 'parent');
+  writeFiles(root, { 'content/.threadpress/removed/parent.json': '{"version":1,"id":"parent"}' });
   expect(idsOf(await reopen(root))).toEqual([]);
 });
 

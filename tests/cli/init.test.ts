@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeRetraction } from '../../src/archive/records/retractions.ts';
 import { loadOptions } from '../../src/options/load.ts';
 import { writeFiles } from '../support/files.ts';
 import { commitAll, git, siteWith, startRepository } from './support.ts';
@@ -23,7 +22,7 @@ test('init makes a site that carries its own Threadpress, and deploys only when 
   await run('init', '--public');
   expect(read(root, workflow)).toContain('actions/deploy-pages');
 
-  writeRetraction(root, 'a');
+  writeFiles(root, { 'content/.threadpress/removed/a.json': '' });
   writeFiles(root, { '.threadpress/cached': '', 'dist/index.html': '' });
   startRepository(root, 'Ada');
   commitAll(root);

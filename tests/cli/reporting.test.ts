@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { encodingProblems } from '../../src/archive/sources/encoding.ts';
+import { encodingProblems } from '../../src/archive/sources/read.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { fakeToken, specStory } from '../support/transcripts.ts';
 import { pantryLog, siteWith } from './support.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTags, writeTag } from '../../src/archive/records/tags.ts';
+import { logChanges, readAnnotations } from '../../src/archive/records/annotations.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { fakeToken } from '../support/transcripts.ts';
 import { commitAll, csm, filesHolding, git, siteWith, startRepository } from './support.ts';
@@ -26,8 +26,8 @@ test("any key is a plain key, and a new value wins over a colleague's fast clock
   const early = { version: 1, at: '2999-01-01T00:00:00.000Z', id: 'a', key: '__proto__', value: 'old' };
   const root = temporaryFolder({ 'content/.threadpress/tags/colleague.jsonl': JSON.stringify(early) });
 
-  writeTag(root, { id: 'a', key: '__proto__', value: 'new' });
-  expect(Object.entries(readTags(root).get('a'))).toEqual([['__proto__', 'new']]);
+  logChanges(root, 'tags', [{ id: 'a', key: '__proto__', value: 'new' }]);
+  expect(Object.entries(readAnnotations(root).get('a').tags)).toEqual([['__proto__', 'new']]);
 });
 
 test("two branches of one clone merge each other's tags", () => {
@@ -37,10 +37,10 @@ test("two branches of one clone merge each other's tags", () => {
 
   for (const key of ['left', 'right']) {
     git(root, 'switch', '--create', key, 'main');
-    writeTag(root, { id: 'a', key, value: '' });
+    logChanges(root, 'tags', [{ id: 'a', key, value: '' }]);
     commitAll(root);
   }
 
   git(root, 'merge', '--no-edit', 'left');
-  expect(readTags(root).get('a')).toEqual({ left: '', right: '' });
+  expect(readAnnotations(root).get('a').tags).toEqual({ left: '', right: '' });
 });

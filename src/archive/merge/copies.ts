@@ -12,7 +12,7 @@ export interface Copy extends ReadSession {
 
 /** One copy for each id, where several formats hold the same session. */
 export function chooseCopies(copies: Copy[]): Copy[] {
-  const chosen = [...Map.groupBy(copies, (copy) => copy.id).values()].map((group) => group.reduce(fuller));
+  const chosen = [...Map.groupBy(copies, (copy) => copy.id).values()].map((group) => group.reduce(moreComplete));
   const taken = new Set<string>();
 
   // Ids that differ only in letter case would share a folder on macOS and Windows. The oldest keeps its own.
@@ -26,7 +26,7 @@ export function chooseCopies(copies: Copy[]): Copy[] {
 }
 
 /** The loser fills in what the winner does not know. */
-function fuller(a: Copy, b: Copy): Copy {
+function moreComplete(a: Copy, b: Copy): Copy {
   const [winner, loser] = fullestFirst(a.session, b.session) <= 0 ? [a, b] : [b, a];
 
   const session = {

@@ -1,29 +1,61 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { parseRecord, readRecordFiles, recordsFolder, recordVersion } from './records.ts';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { FileChanges } from '../../cache/files.ts';
+import { digestOf } from '../../cache/store.ts';
+import { keepRecordsInGit, parseRecord, readRecordFiles, recordLine, recordsFolder } from './files.ts';
 
-interface Removal {
-  id: string;
-}
+// A retraction takes out a session (`remove`) or a part of one (`hide`). Each is a file that is named by its content and
+// never changes, so no two can conflict in git.
 
-const isRemoval = (record: Partial<Removal>): record is Removal => typeof record.id === 'string';
+const id = z.string();
+const fingerprints = z.prefault(z.array(z.string()), []);
+const at = z.optional(z.string());
 
-const removalPath = (root: string, id: string) => join(recordsFolder(root, 'removed'), `${id}.json`);
+const hiddenTurn = z.object({ number: z.int(), at, format: z.string(), fingerprints });
+const textPlace = z.object({
+  turn: z.optional(z.int()),
+  at,
+  before: z.string(),
+  after: z.string(),
+  length: z.int(),
+  skip: z.int(),
+});
+const textDigest = z.object({ salt: z.string(), digest: z.string(), length: z.int(), sum: z.int() });
 
-/** The ids of the sessions that were retracted. */
-export function readRetractions(root: string): Set<string> {
+const retractionSchema = z.union([
+  z.object({ id, kind: z.prefault(z.literal('session'), 'session'), fingerprints }),
+  z.object({ id, kind: z.literal('turn'), turn: hiddenTurn }),
+  z.object({ id, kind: z.literal('text'), places: z.array(textPlace), digest: z.optional(textDigest) }),
+  // A hide was undone. A hide's record that has merely gone missing must not bring its text back.
+  z.object({ id, kind: z.literal('undo') }),
+]);
+
+export type Retraction = z.output<typeof retractionSchema>;
+export type HiddenTurn = z.output<typeof hiddenTurn>;
+export type HiddenText = Extract<Retraction, { kind: 'text' }>;
+export type TextPlace = z.output<typeof textPlace>;
+
+/** By the path of each one's file. */
+export function readRetractionFiles(root: string): Map<string, Retraction> {
   const files = readRecordFiles(recordsFolder(root, 'removed'));
-  return new Set(files.map(({ path, text }) => parseRecord(text, path, isRemoval).id));
+  return new Map(files.map(({ path, text }) => [path, parseRecord(text, path, retractionSchema)]));
 }
 
-/** The file holds nothing but the id, so two people who retract one session write the same bytes. */
-export function writeRetraction(root: string, id: string): string {
-  const path = removalPath(root, id);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify({ version: recordVersion, id })}\n`);
-  return path;
+/** The ids of the sessions that were retracted whole. */
+export function readRetractions(root: string): Set<string> {
+  return retractedIds([...readRetractionFiles(root).values()]);
 }
 
-export function deleteRetraction(root: string, id: string): void {
-  rmSync(removalPath(root, id));
+export function retractedIds(retractions: Retraction[]): Set<string> {
+  return new Set(retractions.flatMap(({ id, kind }) => (kind === 'session' ? id : [])));
+}
+
+export function retractionFiles(root: string, retractions: Retraction[]): FileChanges {
+  const files = keepRecordsInGit(root);
+
+  for (const retraction of retractions) {
+    const text = recordLine(retraction);
+    files.set(join(recordsFolder(root, 'removed'), `${retraction.id}.${digestOf(text).slice(0, 12)}.json`), text);
+  }
+  return files;
 }

@@ -1,43 +1,57 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Options } from '../../options/schema.ts';
-import { type Marks, marksDigest } from '../records/marks.ts';
 import { isInside, realPath } from '../../cache/paths.ts';
-import { readRetractions } from '../records/retractions.ts';
-import { type Scan, scan } from './scan.ts';
 import { digestOf } from '../../cache/store.ts';
-import { readTags } from '../records/tags.ts';
+import type { Options } from '../../options/schema.ts';
+import { type Annotations, readAnnotations } from '../records/annotations.ts';
+import { readRetractionFiles, type Retraction } from '../records/retractions.ts';
+import { type Scan, scan } from './scan.ts';
 
 /** Everything that an archive is made from, found without reading a transcript. */
 export interface Inputs extends Scan {
-  marks: Marks;
+  annotations: Map<string, Annotations>;
+  retractions: Retraction[];
   /** For each repository, a stamp that changes with every commit and checkout. */
   histories: Map<string | undefined, string>;
-  /** A digest of the options that shape sessions. */
+  /** A digest of the options and retractions that shape sessions. */
   settings: string;
   /** A digest of all of the above. */
   state: string;
   isSample: (path: string) => boolean;
 }
 
-export function findInputs(options: Options): Inputs {
+export function findInputs(options: Options, annotations = readAnnotations(options.root)): Inputs {
   const found = scan(options);
-  const marks = { tags: readTags(options.root), removals: readRetractions(options.root) };
+  const retractions = [...readRetractionFiles(options.root).values()];
   const repositories = new Set(found.files.map((file) => file.repository));
   const histories = new Map([...repositories].map((repository) => [repository, historyStamp(repository)]));
   const samples = realPath(join(options.root, 'content', 'samples'));
 
-  const settings = digestOf(JSON.stringify([options.redact, options.exclude, options.publish]));
+  const settings = digestOf(
+    JSON.stringify([options.redact, options.exclude, options.publish, retractions, heapOption()]),
+  );
   const state = digestOf(
     [
       settings,
-      JSON.stringify([options.sources, [...histories]]),
-      marksDigest(marks, [...marks.tags.keys(), ...marks.removals]),
+      JSON.stringify([options.sources, [...histories], [...annotations]]),
       ...found.files.map(({ path, stamp }) => `${path}\0${stamp}`),
     ].join('\0'),
   );
 
-  return { ...found, marks, histories, settings, state, isSample: (path) => isInside(path, samples) };
+  return {
+    ...found,
+    annotations,
+    retractions,
+    histories,
+    settings,
+    state,
+    isSample: (path) => isInside(path, samples),
+  };
+}
+
+/** A file that needed too much memory is tried again once Node is given more. */
+function heapOption(): string | undefined {
+  return /--max[-_]old[-_]space[-_]size\S*/.exec([process.env.NODE_OPTIONS, ...process.execArgv].join(' '))?.[0];
 }
 
 function historyStamp(repository: string | undefined): string {

@@ -1,6 +1,9 @@
 import type { Session } from '../../model/session.ts';
 import { portablePath, slashed } from '../../cache/paths.ts';
-import { redactByBuiltInRules } from '../rules.ts';
+import { createRedactor } from '../../redact/index.ts';
+
+// A site's new pattern must not undo an exclusion by hiding the project's name.
+const redactByBuiltInRules = createRedactor({ patterns: [], allow: [] }).text;
 
 const holderOf = (path: string) => /^(.*)\/\.specstory\//.exec(slashed(path))?.[1];
 

@@ -1,65 +1,78 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Problem } from '../../formats/format.ts';
+import type { Problem, SourceFile } from '../../formats/format.ts';
 import { fullestFirst } from '../../formats/fullest.ts';
 import { stored } from '../../formats/stored/index.ts';
-import type { Session } from '../../model/session.ts';
 import type { Options } from '../../options/schema.ts';
 import { readBody } from '../bodies.ts';
 import { safeId } from '../ids.ts';
-import { type FoundFile, scan } from './scan.ts';
-import { openSourceFile } from './source-file.ts';
+import { findHandEdits, type StoredSession } from '../merge/hand-edits.ts';
+import { openSourceFile } from './read.ts';
+import { type Scan, scan } from './scan.ts';
 
-export type StoredFiles = Map<string, FoundFile[]>;
-
-export function contentFiles({ root, cache }: Options): FoundFile[] {
-  const path = join(root, 'content');
-  return existsSync(path) ? scan({ root, cache, sources: [{ path }] }).files : [];
+export interface StoredFile {
+  path: string;
+  /** The time of its first turn. */
+  firstAt?: string | undefined;
 }
 
-/** The files under content/ that hold a session as `add` stores it, by id, wherever they have been moved. */
-export function findStoredFiles(options: Options): StoredFiles {
-  const found = new Map<string, FoundFile[]>();
+/** By the id of their session. */
+export type StoredFiles = Map<string, StoredFile[]>;
 
-  for (const file of contentFiles(options)) {
-    const given = /\.json$/i.test(file.path) ? idOf(file) : undefined;
+export interface StoredCopy extends StoredSession {
+  path: string;
+  text: string;
+}
+
+export function scanContent({ root, cache }: Options): Scan {
+  const path = join(root, 'content');
+  return scan({ root, cache, sources: existsSync(path) ? [{ path }] : [] });
+}
+
+/** The files under content/ that hold a session as `add` stores it, wherever they have been moved. */
+export function findStoredFiles(options: Options, { files } = scanContent(options)): StoredFiles {
+  const found: StoredFiles = new Map();
+
+  for (const { path } of files.filter(({ path }) => /\.json$/i.test(path))) {
+    const head = readBody({ path, offset: 0, length: 8192 }).toString();
+    const given = idOf(path, head);
     if (given === undefined) continue;
 
     const id = safeId(given);
-    found.set(id, [...(found.get(id) ?? []), file]);
+    found.set(id, [...(found.get(id) ?? []), { path, firstAt: /"at": ?"([^"]+)"/.exec(head)?.[1] }]);
   }
   return found;
 }
 
+const open = (path: string) => openSourceFile({ path, size: statSync(path).size });
+
 /** The id is in the first lines, unless another program has reordered the file. A damaged file goes by its name. */
-function idOf(file: FoundFile): string | undefined {
-  const { path } = file;
-  const [id] = stored.detect({ path, text: readBody({ path, offset: 0, length: 512 }).toString() }) ?? [];
+function idOf(path: string, head: string): string | undefined {
+  const [id] = stored.detect({ path, text: head }) ?? [];
   if (id !== undefined && id !== path) return id;
 
-  const opened = openSourceFile(file);
+  const opened = open(path);
   const [key] = ('file' in opened && stored.detect(opened.file)) || [];
-  return 'file' in opened && key === opened.file.path ? basename(path, '.json') : key;
+  return 'file' in opened && key === opened.file.path ? basename(path, '.json').replace(/@.*/, '') : key;
 }
 
-export interface StoredCopy {
-  path: string;
-  session: Session;
+export function parseStored(file: SourceFile): StoredSession | Problem {
+  const { sessions, problems } = stored.read([file]);
+  const session = sessions[0]?.session;
+  return session ? { session, edits: findHandEdits(session, file.text) } : (problems[0] as Problem);
 }
 
 /** The session in each file, the fullest first, and what is wrong with those that cannot be read. */
-export function readStoredFiles(files: FoundFile[]): { copies: StoredCopy[]; problems: Problem[] } {
+export function readStoredFiles(files: StoredFile[] = []): { copies: StoredCopy[]; problems: Problem[] } {
   const copies: StoredCopy[] = [];
   const problems: Problem[] = [];
 
-  for (const file of files) {
-    const { path } = file;
-    const opened = openSourceFile(file);
-    const reading =
-      'file' in opened ? stored.read([opened.file]) : { sessions: [], problems: [{ path, message: opened.refusal }] };
+  for (const { path } of files) {
+    const opened = open(path);
+    const result = 'file' in opened ? parseStored(opened.file) : { path, message: opened.refusal };
 
-    copies.push(...reading.sessions.map(({ session }) => ({ path, session })));
-    problems.push(...reading.problems);
+    if ('message' in result) problems.push(result);
+    else if ('file' in opened) copies.push({ ...result, path, text: opened.file.text });
   }
 
   return { copies: copies.sort((a, b) => fullestFirst(a.session, b.session)), problems };

@@ -1,14 +1,21 @@
+import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
+import { withScratchFolder } from '../../cache/lock.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
-import type { AddRequest, AddResult } from '../../team/add.ts';
+import { clipped } from '../../model/text.ts';
+import type { AddedSession, AddRequest, AddResult } from '../../team/add.ts';
 import { parseTime } from '../filter-flags.ts';
 import { collect, withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
 import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
-import { print, printProblems, printSkipped, shortPath, tell } from '../terminal.ts';
-import { printRetractions } from './remove.ts';
+import { print, printProblems, printSkipped, safeLine, shortPath, tell } from '../terminal.ts';
+import { printChanges, printRemoved } from './remove.ts';
 
-type Flags = SiteFlags & Pick<AddRequest, 'author' | 'project' | 'only' | 'since' | 'dryRun'>;
+type Flags = SiteFlags &
+  Pick<AddRequest, 'author' | 'project' | 'only' | 'since' | 'reread' | 'dryRun'> & { yes?: boolean };
+
+const shownPlaces = 20;
+const shownLength = 200;
 
 export function addCommand(program: Command): void {
   const command = program
@@ -19,6 +26,8 @@ export function addCommand(program: Command): void {
     .option('--project <name>', 'their project (default: as the source says)')
     .option('--only <project>', "only this project's sessions (repeatable)", collect)
     .option('--since <date>', 'only sessions started on or after this day or time', parseTime)
+    .option('--reread', 'also bring back text that earlier rules or an edit by hand took out, after showing it')
+    .option('--yes', 'with --reread, do not ask')
     .option('--dry-run', 'show what would be stored, and write nothing');
 
   withSiteFlags(command).action(run);
@@ -26,6 +35,7 @@ export function addCommand(program: Command): void {
     'add ~/.claude/projects --only shop --dry-run',
     'add ~/code/shop/.specstory ~/.csm/history',
     'add ~/.codex/sessions --since 2026-04-01 --author "Ada Park"',
+    'add ~/.claude/projects --only shop --reread',
   ]);
 }
 
@@ -38,10 +48,48 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const progress = startProgress();
   const onProgress = (done: number, total: number) => progress.update('Reading sessions', done, total);
 
-  report(await addSessions(options, { ...flags, onProgress }).finally(progress.clear), flags);
+  const add = (request?: AddRequest) =>
+    addSessions(options, { ...flags, onProgress, ...request }).finally(progress.clear);
+  if (!flags.reread) return report(await add(), flags);
+
+  await withScratchFolder(async (sourceCache) => {
+    const preview = await add({ sourceCache, dryRun: true });
+    const returning = preview.sessions.filter(({ returning }) => returning.length > 0);
+    printReturning(returning);
+    if (flags.dryRun) return report(preview, flags);
+
+    if (returning.length > 0 && !flags.yes && !(await confirm('Store this text again?'))) {
+      throw new UserError('Nothing was changed. To store it without being asked, add --yes.');
+    }
+    report(await add({ sourceCache }), flags);
+  });
 }
 
-function report(result: AddResult, { dryRun }: Flags): void {
+function printReturning(sessions: AddedSession[]): void {
+  tell(sessions.length > 0 ? 'This text would return:' : 'No text would return.');
+
+  for (const { id, returning } of sessions) {
+    // A value that one pattern took out usually stands in many places.
+    const byText = [...Map.groupBy(returning, ({ text }) => clipped(safeLine(text), shownLength))];
+
+    for (const [text, places] of byText.slice(0, shownPlaces)) {
+      const more = places.length > 1 ? ` (and ${places.length - 1} more)` : '';
+      print(`  ${id}${places[0]?.anchor && `#${places[0].anchor}`}${more}  ${text}`);
+    }
+    if (byText.length > shownPlaces) print(`  ${id}: ${byText.length - shownPlaces} more texts`);
+  }
+}
+
+/** The end of the input counts as no. */
+async function confirm(question: string): Promise<boolean> {
+  process.stderr.write(`${question} [y/N] `);
+  for await (const answer of createInterface({ input: process.stdin })) return /^\s*y(es)?\s*$/i.test(answer);
+
+  tell('');
+  return false;
+}
+
+function report(result: AddResult, { dryRun, reread }: Flags): void {
   if (result.isRepeat) return tell('Nothing has changed since the last add.');
   const count = (wanted: string) => result.sessions.filter(({ action }) => action === wanted).length;
 
@@ -53,7 +101,11 @@ function report(result: AddResult, { dryRun }: Flags): void {
   for (const { id } of result.retractions) {
     tell(`${id} is stored, and its source is now left out, so it ${dryRun ? 'would be' : 'is'} retracted.`);
   }
-  if (!dryRun) printRetractions(result.retractions);
+  if (!dryRun) printRemoved(result.retractions);
+
+  if (result.tidied.size > 0)
+    print(`${dryRun ? 'Would bring' : 'Brought'} other files in line with the team's retractions:`);
+  printChanges(result.tidied);
 
   if (result.unmatchedProjects.length > 0) {
     const [unmatched, found] = [result.unmatchedProjects.join(' or '), result.projects.join(', ') || 'none'];
@@ -71,6 +123,17 @@ function report(result: AddResult, { dryRun }: Flags): void {
 
   const totals = `${count('added')} added, ${count('updated')} updated, ${count('unchanged')} unchanged.`;
   tell(dryRun ? `${totals} Dry run: nothing was written.` : totals);
+
+  const lacking = result.sessions.filter(({ returning }) => returning.length > 0).map(({ id }) => id);
+  if (lacking.length > 0 && !reread) {
+    const named = lacking.slice(0, 3).join(', ') + (lacking.length > 3 ? ` and ${lacking.length - 3} more` : '');
+    tell(
+      `The source of ${named} has text that was redacted or deleted by hand, or not read, when it was stored. It stays out.`,
+    );
+    tell(
+      'To see it and bring it back, run this again with --reread. To keep it out for everyone, use `threadpress hide`.',
+    );
+  }
 
   if (count('refused') > 0) {
     const remedy = 'so as not to overwrite the files above. Mend or delete those first';

@@ -4,7 +4,9 @@ import { buildCommand } from './build.ts';
 import { devCommand } from './dev.ts';
 import { serveCommand } from './serve.ts';
 import { diffCommand } from './diff.ts';
+import { editCommand } from './edit.ts';
 import { exportCommand } from './export.ts';
+import { hideCommand } from './hide.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { listCommand } from './list.ts';
@@ -27,6 +29,8 @@ export const commands: ((program: Command) => void)[] = [
   initCommand,
   addCommand,
   removeCommand,
+  hideCommand,
+  editCommand,
   listCommand,
   searchCommand,
   whyCommand,

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import type { Retraction } from '../../team/remove.ts';
+import type { FileChanges } from '../../cache/files.ts';
+import type { Options } from '../../options/schema.ts';
+import type { RemovedSession } from '../../team/remove.ts';
 import { withExamples } from '../help.ts';
 import { openReporting, optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, shortPath } from '../terminal.ts';
@@ -16,36 +18,47 @@ export function removeCommand(program: Command): void {
 }
 
 async function run(prefixes: string[], flags: SiteFlags & { undo?: boolean }): Promise<void> {
-  const { removeSessions, undoRetractions } = await import('../../team/remove.ts');
+  const { removeSessions, undoRemovals } = await import('../../team/remove.ts');
   const options = await optionsFor(flags);
 
   if (flags.undo) {
-    const ids = undoRetractions(options, prefixes);
+    const ids = await undoRemovals(options, prefixes);
     for (const id of ids) print(`${id} is no longer retracted. If it was stored, add it again.`);
     return;
   }
 
   const archive = await openReporting(options);
-  const { retractions, transcripts, repeats } = await removeSessions({ options, archive }, prefixes);
+  const { removed, transcripts, repeats } = await removeSessions({ options, archive }, prefixes);
+  const repeating = repeats.map(
+    (id) => `session ${id}, which repeats some of its turns and is still published: remove it too`,
+  );
 
-  printRetractions(retractions);
+  printRemoved(removed);
+  printRemains(options, transcripts, repeating);
+}
 
-  const remains = [
-    ...repeats.map((id) => `session ${id}, which repeats some of its turns and is still published: remove it too`),
-    `the built site (${shortPath(options.out)}) and the deployed one, until the next build`,
+export function printRemoved(removed: RemovedSession[]): void {
+  for (const { id, changes } of removed) {
+    print(`Retracted ${id}`);
+    printChanges(changes);
+  }
+}
+
+export function printChanges(changes: FileChanges): void {
+  for (const [path, text] of changes) print(`  ${text === null ? 'deleted' : 'wrote  '}  ${shortPath(path)}`);
+}
+
+/** Names every place that a retraction cannot reach. */
+export function printRemains({ out }: Options, transcripts: string[], others: string[]): void {
+  const places = [
+    ...others,
+    `the built site (${shortPath(out)}) and the deployed one, until the next build`,
     ...transcripts.map((path) => `${shortPath(path)}, which is not a file that \`add\` stored`),
     "git history, other people's clones, and CI caches and artifacts",
     'pages already pushed to Confluence or Notion, and exported files',
   ];
 
   print('\nCommit this change, and no later `add` or `build` brings it back. It still remains in:');
-  for (const place of remains) print(`  - ${place}`);
+  for (const place of places) print(`  - ${place}`);
   print('If it held a secret, change the secret.');
-}
-
-export function printRetractions(retractions: Retraction[]): void {
-  for (const { id, written, deleted } of retractions) {
-    print(`Retracted ${id}\n  wrote    ${shortPath(written)}`);
-    for (const path of deleted) print(`  deleted  ${shortPath(path)}`);
-  }
 }

@@ -49,7 +49,10 @@ function readFile(file: SourceFile): Session | Problem {
     return syntaxProblem(file, error);
   }
 
-  const { $format, version, ...fields } = isObject(value) ? value : {};
+  // `detailsCheck`, `lastTurn` and each turn's `size` are for `add` alone, to tell what a person has changed.
+  const { $format, version, detailsCheck, lastTurn, ...fields } = isObject(value) ? value : {};
+  if (Array.isArray(fields.turns)) for (const turn of fields.turns) if (isObject(turn)) delete turn.size;
+
   if (typeof version === 'number' && version > storedVersion) {
     const message = `this session is stored as version ${version}, and this Threadpress reads up to version ${storedVersion}.`;
     return { path, message: `${message} Upgrade Threadpress.` };

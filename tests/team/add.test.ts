@@ -5,7 +5,7 @@ import { folderName } from '../../src/team/store-session.ts';
 import { runCli } from '../support/cli.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { fakeToken, specStory, thought } from '../support/transcripts.ts';
-import { pantryLog, commitAll, csm, filesHolding, git, siteWith, startRepository } from './support.ts';
+import { pantryLog, commitAll, csm, filesHolding, git, siteWith, startRepository } from '../cli/support.ts';
 
 const logOf = (...prompts) => temporaryFolder({ 'log.jsonl': pantryLog('kiln-1', prompts) });
 const contentOf = (root) => [...readFiles(join(root, 'content')).keys()];
@@ -127,7 +127,7 @@ test('the same add is done again once its source or a stored file has changed', 
 
 test.each([
   ['damaged', (text) => text.slice(0, -40)],
-  ['from a later version', (text) => text.replace('"version": 1', '"version": 99')],
+  ['from a later version', (text) => text.replace('"version": 2', '"version": 99')],
 ])('a stored file that is %s is not overwritten', async (_, change) => {
   const { root, run } = siteWith();
   const path = join(root, 'content/ada/pantry/kiln-1.json');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRetractions } from '../../src/archive/records/retractions.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
-import { csm, filesHolding, pantryLog, siteWith } from './support.ts';
+import { csm, filesHolding, pantryLog, siteWith } from '../cli/support.ts';
 
 const records = csm({ id: 'jam-1' }, { id: 'oops-1', input: 'Salaries of the quince team', meta: { cwd: '/srv/pay' } });
 
@@ -17,9 +17,7 @@ test('a removed session leaves the content and the cache, and no later add bring
   const { stdout } = await run('remove', 'oops');
   expect(stdout).toMatch(/next build[^]*git history[^]*already pushed/);
   expect(filesHolding(root, 'quince')).toEqual([]);
-  expect(
-    [...readFiles(join(root, '.threadpress')).keys()].filter((path) => /^(?!last-add|templates)\w/.test(path)),
-  ).toEqual([]);
+  expect([...readFiles(join(root, '.threadpress')).keys()].filter((path) => /^(?!archive)\w/.test(path))).toEqual([]);
   expect(existsSync(join(root, 'content/ada/pay'))).toBe(false);
 
   await run('add', source, '--author', 'Bo');
@@ -100,7 +98,7 @@ test('one wrong id stops the removal of all', async () => {
 test.each([
   ['', 'is damaged'],
   ['{"version":1}', 'is damaged'],
-  ['{"version":2,"id":"a"}', 'later Threadpress'],
+  ['{"version":3,"id":"a"}', 'later Threadpress'],
 ])('the retraction %j stops a command rather than being passed over', (text, message) => {
   expect(() => readRetractions(temporaryFolder({ 'content/.threadpress/removed/a.json': text }))).toThrow(message);
 });

@@ -1,22 +1,16 @@
 import { formats } from '../../formats/index.ts';
-import type { Claim } from '../catalogue.ts';
+import type { Detection } from '../catalogue.ts';
 import { safeId } from '../ids.ts';
 import type { FoundFile } from './scan.ts';
-import { openSourceFile } from './source-file.ts';
+import { openSourceFile } from './read.ts';
 import { digestOf } from '../../cache/store.ts';
 
 const keyDigest = (key: string) => digestOf(safeId(key).toLowerCase()).slice(0, 12);
 
 /** Tells a file's format, and the keys that tie it to other files. */
-export function claimFile(found: FoundFile): Claim {
+export function detectFormat(found: FoundFile): Detection {
   const { stamp } = found;
-  const unread = (message: string, isProblem: boolean): Claim => ({
-    stamp,
-    digest: '',
-    format: null,
-    keys: [],
-    unread: { message, isProblem },
-  });
+  const unread = (message: string, isProblem: boolean) => unreadFile(stamp, message, isProblem);
 
   const opened = openSourceFile(found);
   if ('refusal' in opened) return unread(opened.refusal, true);
@@ -37,4 +31,8 @@ export function claimFile(found: FoundFile): Claim {
   if (/\.jsonl(\.zst)?$/i.test(file.path))
     return unread('no line of its opening is a CSM, Claude Code or Codex record, so it was not read', true);
   return unread('not a transcript in any format that Threadpress reads', false);
+}
+
+export function unreadFile(stamp: string, message: string, isProblem: boolean): Detection {
+  return { stamp, digest: '', format: null, keys: [], unread: { message, isProblem } };
 }

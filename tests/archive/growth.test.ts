@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { grow } from '../../src/archive/merge/grow.ts';
+import { grow as growStored } from '../../src/archive/merge/grow.ts';
+import { unedited } from '../../src/archive/merge/hand-edits.ts';
 import { emptySession } from '../../src/model/session.ts';
 
 const reply = (text) => ({ type: 'text', text });
@@ -15,6 +16,7 @@ function session(turns, format = 'claude-code') {
   return { ...emptySession('a', format), turns: numbered };
 }
 
+const grow = (stored, source) => growStored(unedited(stored), source);
 const grown = (stored, source) => grow(session(stored), session(source)).session;
 
 test('a turn that was stored unfinished is completed', () => {
@@ -83,7 +85,7 @@ test('a turn whose blocks would move stays as stored, and is named', () => {
   const stored = session([['One', reply('Yes')]], 'specstory');
   const source = session([['/clear'], ['One', thought, reply('Yes')], ['Two']]);
 
-  expect(grow(stored, source)).toEqual({
+  expect(grow(stored, source)).toMatchObject({
     session: session([['One', reply('Yes')], ['Two']], 'specstory'),
     keptTurns: [1],
   });

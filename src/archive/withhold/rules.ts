@@ -1,0 +1,120 @@
+import type { ReadSession } from '../../formats/format.ts';
+import { passagesOf } from '../../model/passages.ts';
+import type { Session } from '../../model/session.ts';
+import { subagentOf, turnAnchor, walkSession } from '../../model/walk.ts';
+import type { Options } from '../../options/schema.ts';
+import { createRedactor, type Finding, type Redactor } from '../../redact/index.ts';
+import { safeId } from '../ids.ts';
+import { omit } from '../omit.ts';
+import { retractedIds, type Retraction } from '../records/retractions.ts';
+import { isInProjects } from '../sources/projects.ts';
+import { findHiddenText, hideText } from './text.ts';
+import { findHiddenTurns, hideTurns, isRetractedSubagent, withoutRetelling, withoutRetractedTurns } from './turns.ts';
+
+type RuleOptions = Pick<Options, 'root' | 'redact' | 'publish' | 'exclude'>;
+
+/** All that keeps a session, or a part of one, from being published. */
+export interface Rules extends RuleOptions {
+  redactor: Redactor;
+  retractions: Retraction[];
+  /** Of the sessions that are retracted or excluded. */
+  withheldIds: Set<string>;
+  /** Of the retracted sessions. */
+  fingerprints: Set<string>;
+}
+
+export function createRules({ root, redact, publish, exclude }: RuleOptions, retractions: Retraction[]): Rules {
+  return {
+    ...{ root, redact, publish, exclude, retractions },
+    redactor: createRedactor(redact),
+    withheldIds: new Set([...exclude.ids, ...retractedIds(retractions)]),
+    fingerprints: new Set(retractions.flatMap((record) => (record.kind === 'session' ? record.fingerprints : []))),
+  };
+}
+
+const isWithheld = (id: string | undefined, { withheldIds }: Rules) =>
+  id !== undefined && (withheldIds.has(id) || withheldIds.has(safeId(id)));
+
+/** Whether a whole session is retracted, or excluded by the options. */
+export function isLeftOut({ session, paths, parentId, rootId }: ReadSession, rules: Rules): boolean {
+  const { id, agentId, project, title, branch, cwd, command } = session;
+  const { projects, patterns } = rules.exclude;
+
+  if ([id, agentId, parentId, rootId].some((known) => isWithheld(known, rules))) return true;
+  if (parentId && isRetractedSubagent(parentId, rules.fingerprints)) return true;
+  if (isInProjects(projects, session, paths, rules.root)) return true;
+  if (patterns.length === 0) return false;
+
+  const texts = [id, title, project, branch, cwd, command, ...passagesOf(session).map(({ text }) => text)];
+  return patterns.some(({ source, flags }) => {
+    const pattern = new RegExp(source, flags);
+    return texts.some((text) => text && pattern.test(text));
+  });
+}
+
+/** Whether the rules have left nothing of a session that only repeated a withheld one. */
+export function isSpent({ turns, continues = [] }: Session, given: Session, rules: Rules): boolean {
+  return turns.length === 0 && (given.turns.length > 0 || continues.some((id) => isWithheld(id, rules)));
+}
+
+/**
+ * A session as the site may show it, under the id that it came with. Redaction goes first, since what is left out may
+ * be all that shows a word elsewhere to be a secret. So may `others`, unredacted copies that are only learned from.
+ */
+export function applyRules<Whole extends Session>(
+  given: Whole,
+  rules: Rules,
+  others: Session[] = [],
+): { session: Whole; findings: Finding[] } {
+  const { redactor, publish } = rules;
+  const turns = [given, ...others].flatMap((session) => session.turns);
+  const redacted = redactor.session({ ...given, id: '', turns });
+  const whole = { ...redacted.session, id: given.id, turns: redacted.session.turns.slice(0, given.turns.length) };
+  const published = omit(whole, publish);
+
+  const redactedOthers = { ...whole, turns: redacted.session.turns.slice(given.turns.length) };
+  const session = applyRetractions(published, rules, [redactedOthers, given, ...others]) as Whole;
+
+  const omitsText = !publish.thinking || !publish.toolOutput || session !== published;
+  return { session, findings: omitsText ? findingsShown(session, redacted.findings) : redacted.findings };
+}
+
+/** Where this copy already has a marker, or other rules have changed the place, `forms` may still show a hidden text. */
+function applyRetractions(published: Session, rules: Rules, forms: Session[]): Session {
+  const isOwn = ({ id }: Retraction) => id === published.id;
+
+  const texts = rules.retractions.flatMap((record) => {
+    if (record.kind !== 'text') return [];
+    const [text] = [published, ...forms].values().flatMap((form) => findHiddenText(form, record, isOwn(record)));
+    return text === undefined
+      ? []
+      : [text, rules.redactor.text(text)].filter((form) => !/^\[REDACTED:[\w-]+\]$/.test(form));
+  });
+
+  // A turn's fingerprint was taken either before or after a text in it was hidden.
+  const withoutTurns = (session: Session) => {
+    const hidden = rules.retractions.flatMap((record) =>
+      record.kind === 'turn' ? findHiddenTurns(session, record.turn, isOwn(record)) : [],
+    );
+    return withoutRetractedTurns(hideTurns(session, hidden), rules.fingerprints);
+  };
+
+  const session = texts.length > 0 ? withoutTurns(hideText(withoutTurns(published), texts)) : withoutTurns(published);
+  return session.continues?.some((id) => isWithheld(id, rules)) ? withoutRetelling(session) : session;
+}
+
+/** A finding names only its block, so the marks that are still in that block tell how much of it is shown. */
+function findingsShown(session: Session, findings: Finding[]): Finding[] {
+  const blocks = new Map(walkSession(session).map(({ anchor, block }) => [anchor, block]));
+  const turns = new Set(session.turns.map(turnAnchor));
+
+  return findings.flatMap((finding) => {
+    if (finding.anchor === null || turns.has(finding.anchor)) return [finding];
+
+    const block = blocks.get(finding.anchor);
+    const nested = block && subagentOf(block)?.blocks;
+    const own = JSON.stringify(block ?? null, (_, value) => (value === nested ? undefined : value));
+    const count = Math.min(finding.count, own.split(`[REDACTED:${finding.kind}]`).length - 1);
+    return count > 0 ? [{ ...finding, count }] : [];
+  });
+}
