@@ -35,8 +35,8 @@ const commitLine =
   /^\[(?:detached HEAD|[^\s\]]+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] (.*)(\n(?: .*\n){0,3} \d+ files? changed)?/gm;
 const logLine = /^([0-9a-f]{7,64}) (?:\(HEAD[^)\n]*\) )?(.{6,})/gm;
 const commitsWithGit =
-  /(?:^|[;&|(\n])\s*(?:\w+=\S* )*git(?: +-\S+(?: +[^\s-]\S*)?)* +(commit|cherry-pick|revert|rebase)\b/;
-const readsFiles = /(?:^|[;&(\n])\s*(?:cat|grep|rg|sed|head|tail|less|awk|jq|echo|printf|git (?:show|diff|log))\b/;
+  /(?:^|[;&|(\n])[ \t]*(?:\w+=\S* )*git(?: +-\S+(?: +[^\s-]\S*)?)* +(commit|cherry-pick|revert|rebase)\b/;
+const readsFiles = /(?:^|[;&(\n])[ \t]*(?:cat|grep|rg|sed|head|tail|less|awk|jq|echo|printf|git (?:show|diff|log))\b/;
 
 const pullRequestUrl =
   /https?:\/\/[\w.-]+(?::\d+)?(?:\/[\w.-]+){2,8}?\/(?:pull|pulls|merge_requests|pull-requests)\/(\d{1,9})\b/g;
@@ -45,6 +45,7 @@ const pullRequestCommand =
 
 // A longer prompt is mostly pasted material, whose links say little about the work.
 const longestTypedPrompt = 2000;
+const mostPullRequestCommands = 50;
 
 /** A command that the agent or the person ran, with what it printed. */
 interface Run {
@@ -66,14 +67,15 @@ export function gitActivity(
   session: Session,
   folder = folderOf(session),
 ): { commits: Commit[]; pullRequests: PullRequest[] } {
-  const commits: Commit[] = [];
+  /** By the start of their hashes, which is as much as git prints. */
+  const commits = new Map<string, Commit>();
   const pullRequests: PullRequest[] = [];
   const remotes = new Set<string>();
   let staysInProject = true;
 
   function addCommit(commit: Commit): void {
-    const known = commits.find(({ hash }) => isSameCommit(hash, commit.hash));
-    if (!known) commits.push(commit);
+    const known = commits.get(commit.hash.slice(0, 7));
+    if (!known) commits.set(commit.hash.slice(0, 7), commit);
     else if (commit.hash.length > known.hash.length) known.hash = commit.hash;
   }
 
@@ -112,11 +114,12 @@ export function gitActivity(
   }
 
   // With several repositories, nothing says which remote a commit went to.
-  if (remotes.size === 1 && staysInProject) for (const commit of commits) commit.repository ??= [...remotes][0];
+  if (remotes.size === 1 && staysInProject)
+    for (const commit of commits.values()) commit.repository ??= [...remotes][0];
 
   for (const commit of taggedCommits(session.tags)) addCommit(commit);
   for (const found of pullRequestsIn(session.pullRequestUrls?.join('\n') ?? '', null)) addPullRequest(found);
-  return { commits, pullRequests };
+  return { commits: [...commits.values()], pullRequests };
 }
 
 /** Whether a command first moves to a folder that is neither within the session's nor above it. */
@@ -156,7 +159,7 @@ function taggedCommits(tags: Session['tags']): Commit[] {
 
 /** The `url` that `gh pr view` prints, as text or as JSON. */
 function urlFields(text: string): string {
-  return text.includes('url') ? (text.match(/^url:\s+\S+|"url": ?"[^"#\s]+"/gm)?.join('\n') ?? '') : '';
+  return text.includes('url') ? (text.match(/^url:[ \t]+\S+|"url": ?"[^"#\s]+"/gm)?.join('\n') ?? '') : '';
 }
 
 function pullRequestsIn(text: string, anchor: string | null, opened = false): PullRequest[] {
@@ -166,14 +169,12 @@ function pullRequestsIn(text: string, anchor: string | null, opened = false): Pu
 function pullRequestsOfRun({ name, command, output, anchor }: Run): PullRequest[] {
   if (!command) return /create/i.test(name) ? pullRequestsIn(output(), anchor, true).slice(0, 1) : [];
 
-  return [...command.matchAll(pullRequestCommand)].flatMap(([, action, number]) => {
-    const text = output();
+  const uses = command.matchAll(pullRequestCommand).take(mostPullRequestCommands).toArray();
+  const text = uses.length > 0 ? output() : '';
+
+  return uses.flatMap(([, action, number]) => {
     if (action === 'create') {
-      return pullRequestsIn(
-        text.match(/^\s*https?:\S+$/gm)?.join('\n') ?? '',
-        anchor,
-        !text.includes('already exists'),
-      );
+      return pullRequestsIn(text.match(/^ *https?:\S+$/gm)?.join('\n') ?? '', anchor, !text.includes('already exists'));
     }
 
     const shown = action === 'view' ? pullRequestsIn(urlFields(text), anchor) : [];

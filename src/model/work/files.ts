@@ -8,7 +8,16 @@ import {
 } from '../changes.ts';
 import type { Session, ToolCall } from '../session.ts';
 import { partText, walkSession } from '../walk.ts';
-import { folderOf, isAbsolute, isInProject, joinPath, pathBelow, projectPath, type Workspace } from './paths.ts';
+import {
+  baseName,
+  folderOf,
+  isAbsolute,
+  isInProject,
+  joinPath,
+  pathBelow,
+  projectPath,
+  type Workspace,
+} from './paths.ts';
 import { mayChangeFiles, type ShellChange, shellEffects } from './shell.ts';
 
 export interface FileEdit extends FileChange {
@@ -44,6 +53,7 @@ const complaint = /no such file|not found|permission denied|not permitted|cannot
 /** Every file that the session's editing tools and shell commands changed, in order of first change. */
 export function changedFiles(session: Session, workspace: Workspace = { folder: folderOf(session) }): ChangedFile[] {
   const histories = new Map<string, FileEdit[]>();
+  const folders = new Set<string>();
   const shell = shellReader(workspace);
   /** Calls that may have read a file. They are looked into only when a file is written from scratch. */
   const unexamined: ToolCall[] = [];
@@ -62,6 +72,7 @@ export function changedFiles(session: Session, workspace: Workspace = { folder: 
     const history = histories.get(edit.path) ?? [];
     history.push({ ...edit, lines: lineCountsOf(edit) });
     histories.set(edit.path, history);
+    for (const { index } of edit.path.matchAll(/\//g)) folders.add(edit.path.slice(0, index));
   }
 
   const filesBelow = (folder: string) =>
@@ -76,7 +87,7 @@ export function changedFiles(session: Session, workspace: Workspace = { folder: 
 
     // A folder takes with it the files that the session is known to have there.
     const goneFolder = movedFrom ?? (change.status === 'deleted' ? path : undefined);
-    for (const file of goneFolder ? filesBelow(goneFolder) : []) {
+    for (const file of goneFolder && folders.has(goneFolder) ? filesBelow(goneFolder) : []) {
       if (!movedFrom) add({ path: file, status: 'deleted', anchor });
       else apply({ path: path + file.slice(movedFrom.length), status: 'created', movedFrom: file, diff: '' }, anchor);
     }
@@ -135,11 +146,16 @@ function isScratch(path: string, change?: FileChange): boolean {
 
 const commandOf = (call: ToolCall) => call.input.find((part) => part.type === 'command')?.text ?? '';
 
+const complaints = new WeakMap<ToolCall, string>();
+
 /** Whether a call's output complains about the file, as `rm: a.txt: No such file or directory` does. */
 function complainsOf(call: ToolCall, path: string): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  const lines = call.output.map(partText).flatMap((text) => (text.includes(name) ? text.split('\n') : []));
-  return lines.some((line) => /^\(?[\w/]+\)?:/.test(line) && line.includes(name) && complaint.test(line));
+  if (!complaints.has(call)) {
+    const lines = call.output.flatMap((part) => partText(part).match(/^\(?[\w/]+\)?:.*/gm) ?? []);
+    complaints.set(call, lines.filter((line) => complaint.test(line)).join('\n'));
+  }
+
+  return complaints.get(call)?.includes(baseName(path)) ?? false;
 }
 
 /** The files that a call read, which shows that they existed. Other words of a command may be among them. */

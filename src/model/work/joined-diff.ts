@@ -31,6 +31,8 @@ interface Run {
 
 // Comparing takes the square of this. Texts that differ in more lines are shown as wholly replaced.
 const maxEditLength = 2000;
+// Each hunk is looked for in every region of its run.
+const mostRegions = 300;
 
 /**
  * A file's edits, joined into as few diffs as the log allows: one, if it holds every edit and they fit together. An
@@ -86,7 +88,7 @@ function withEdit(run: Run, edit: FileEdit): Run | undefined {
   const text = edit.status === 'deleted' && !edit.movedTo ? '' : edit.content;
 
   if (whole && text !== undefined) return { ...run, anchors, regions: [{ ...whole, after: linesOf(text) }] };
-  if (edit.diff === undefined) return undefined;
+  if (edit.diff === undefined || run.regions.length > mostRegions) return undefined;
 
   const regions = [...run.regions];
   // A hunk's numbers are those of the file before this edit, so they hold for the run only in its first.
@@ -153,8 +155,7 @@ function occurrences(lines: string[], wanted: string[]): number[] {
 
 /** Whether a hunk holds a line that the region's edits added, so that showing both apart would misstate the original. */
 function touchesChange({ before, after }: Region, hunk: Hunk): boolean {
-  const added = new Set(after).difference(new Set(before));
-  return hunk.before.some((line) => /\w/.test(line) && added.has(line));
+  return hunk.before.some((line) => after.includes(line) && /\w/.test(line) && !before.includes(line));
 }
 
 function hunksOf(diff: string): Hunk[] {

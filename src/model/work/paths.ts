@@ -59,7 +59,8 @@ export function rootOf({ folder, subfolder }: Workspace): string | undefined {
 export function projectPath(path: string, workspace: Workspace): string {
   const { folder, subfolder = '.' } = workspace;
   const root = rootOf(workspace);
-  const whole = joinPath(folder ?? subfolder, path);
+  // An anonymised log may have a folder that is not absolute.
+  const whole = folder && path.startsWith(`${folder}/`) ? normalisePath(path) : joinPath(folder ?? subfolder, path);
   const inside = root === undefined ? null : pathBelow(withoutWorktree(root), withoutWorktree(whole));
 
   return inside ?? (isAbsolute(whole) ? whole : withoutWorktree(whole).replace(/^\//, ''));
