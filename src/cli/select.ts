@@ -3,7 +3,7 @@ import { filterTest } from '../model/filters.ts';
 import type { Summary } from '../model/summary.ts';
 import { workKinds, workOf, workTest } from '../model/work/filters.ts';
 import type { FilterFlags } from './filter-flags.ts';
-import { finderOf } from './find.ts';
+import { finderOf } from './text-search.ts';
 
 /** The sessions that pass the list's filters, newest first. */
 export function selectSessions(archive: Archive, flags: FilterFlags): Summary[] {

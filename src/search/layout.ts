@@ -1,81 +1,97 @@
 import type { Filterable } from '../model/filters.ts';
 import type { Passage } from '../model/passages.ts';
-import type { Summary } from '../model/summary.ts';
 
-// What the build writes and the browser reads. docs/search.md says how the files fit together.
+// What the build writes and a query reads. Paths are from the site's root. The `.bin` files are gzipped: under the name
+// `.gz`, some servers would have the browser unpack them and others would not.
 
-export const indexFolder = 'pagefind/';
-export const manifestPath = `${indexFolder}manifest.json`;
+export const manifestPath = 'search/manifest.json';
 
-/** A language that Pagefind has no stemmer for. */
-export const language = 'xx';
+/** Pagefind's standard bundle. It has the largest shard, and the other shards' indexes lie in folders below it. */
+export const bundleFolder = 'pagefind/';
 
-export type Role = Passage['role'] | 'title' | 'id' | 'page';
+export const catalogName = 'catalog.bin';
+export const vocabularyName = 'words.bin';
+export const textFileName = (number: number) => `text-${number}.bin`;
+export const postingsFileName = (segment: number, number: number) => `lines-${segment}-${number}.bin`;
 
-/** Hits of a lower tier come first. */
-export const tierOf: Record<Role, number> = {
-  title: 0,
-  id: 0,
-  page: 0,
-  prompt: 1,
-  reply: 1,
-  thinking: 2,
-  input: 3,
-  output: 3,
-  notice: 3,
+export type Role = Passage['role'] | 'title' | 'id' | 'tag' | 'note' | 'page';
+
+/** A document's lines are stored tier by tier, from the text that says most about it to the text that says least. */
+export const tiers = ['heading', 'prompt', 'reply', 'thinking', 'tool'] as const;
+export type Tier = (typeof tiers)[number];
+
+export const tierOf: Record<Role, Tier> = {
+  title: 'heading',
+  id: 'heading',
+  tag: 'heading',
+  note: 'heading',
+  prompt: 'prompt',
+  reply: 'reply',
+  page: 'reply',
+  thinking: 'thinking',
+  input: 'tool',
+  output: 'tool',
+  notice: 'tool',
 };
 
-/** What orders documents: see `newestFirst`. */
-export type Position = Pick<Summary, 'id' | 'startedAt'>;
+/** What ranking and filters need of a document, which is a session or a write-up. */
+export interface DocumentFacts extends Filterable {
+  id: string;
+  isWriteUp?: true;
+}
 
-/** All that a result shows of a session or a write-up, and that a filter asks of it. */
-export interface Card extends Position, Filterable, Pick<Summary, 'title' | 'zoneUnknown'> {
-  /** From the site's root. */
+/** All that a result shows of a document. */
+export interface DocumentInfo extends DocumentFacts {
+  title: string;
   path: string;
 }
 
-export type Lines = [anchor: string, role: Role, text: string];
+export type StoredPassage = [anchor: string, role: Role, lines: string];
 
-/** Some of one document's text, all of one tier. A pack is a gzipped JSON array of these, in document order. */
-export interface Piece {
-  card: Card;
-  lines: Lines[];
+/** Some consecutive lines of one document. A text file is a JSON array of these. */
+export interface StoredText {
+  document: DocumentInfo;
+  passages: StoredPassage[];
 }
 
-export type PackEntry = [
-  /** Pagefind's id for its record, and its file name. */
-  id: string,
-  /** That of its group's record. Null where Pagefind has the pack's filter values but not its words. */
-  groupId: string | null,
-  tier: number,
-  firstDocument: Position,
-  lastDocument: Position,
-  firstLine: number,
-  endLine: number,
-];
-
-/** Gzipped JSON. */
+/** A shard's table of contents. Its lines are numbered from 0, through all its documents. */
 export interface Catalog {
-  packs: PackEntry[];
-  sieve: [firstKey: string, bytes: number][];
+  documents: [facts: DocumentFacts, pagefindId: string, linesInEachTier: number[]][];
+  /** The first line of each text file. */
+  textFiles: number[];
+  segments: Segment[];
 }
 
-export const catalogName = 'catalog';
-export const packName = (id: string) => `text/${id}`;
-export const sieveName = (number: number) => `sieve/${number}`;
+/** The part of the line index that covers a run of lines. */
+export interface Segment {
+  firstLine: number;
+  /** The first key of each postings file. */
+  firstKeys: string[];
+}
 
-/** One Pagefind index with its packs, its sieve and a catalog of both. */
-export interface VolumeEntry {
+export interface ShardEntry {
+  /** Holds the line index and the text, and is named for its content. */
   folder: string;
-  /** The content of Pagefind's entry file, here to save a request a volume. */
-  entry: unknown;
-  /** Sessions that have grown since, and are read from another volume. */
-  hidden: string[];
+  /** Holds Pagefind's index. */
+  bundle: string;
+  /** Sessions that have grown since, and are read from another shard. */
+  superseded: string[];
 }
 
 export interface Manifest {
-  version: 1;
-  /** The folder with Pagefind's script and WebAssembly. Null where there is nothing to search. */
-  runtime: string | null;
-  volumes: VolumeEntry[];
+  version: 2;
+  /** Changes when Pagefind's script or WebAssembly does. */
+  runtime: string;
+  /** Largest first. */
+  shards: ShardEntry[];
+}
+
+/** Where a query gets the index from: a site in the browser, or the cache in a terminal. */
+export interface IndexFiles {
+  manifest: Manifest;
+  /** A `.bin` file, unpacked. It rejects if the file is not there. */
+  read(path: string): Promise<Uint8Array>;
+  /** The address of the site's root, below which Pagefind fetches its own files. */
+  root: string;
+  importPagefind(): Promise<unknown>;
 }

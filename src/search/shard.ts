@@ -1,84 +1,132 @@
 import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
-import { cachedPath, type Unit } from '../cache/store.ts';
-import { type Document, pieceSize, piecesOf, statementsOf } from './documents.ts';
-import type { Piece } from './layout.ts';
-import { startVolume, type Volume, type VolumeWriter } from './volume.ts';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { type CachedFile, cachedPath, cacheFile, digestOf } from '../cache/store.ts';
+import type { Document } from './documents.ts';
+import { type SaveFile, startLineIndex } from './exact/writer.ts';
+import {
+  type Catalog,
+  catalogName,
+  type DocumentInfo,
+  type StoredPassage,
+  type StoredText,
+  textFileName,
+  tierOf,
+  tiers,
+} from './layout.ts';
+import { indexedPassages, textFileSize } from './passages.ts';
+import type { IndexedCopy, Shard } from './plan.ts';
+import { countsOnce, recordMaker, type TokenisedPassage } from './ranked/record.ts';
+import { startBundle } from './ranked/writer.ts';
 
-/** Documents that are indexed together, and again together when one of them loses text. */
-export type Shard = Unit<{ copies: Copy[]; volumes: Omit<Volume, 'files'>[] }>;
+/** Reads each document once, and feeds it to Pagefind, to the line index and to the text files. */
+export async function buildShard(documents: Document[], folder: string): Promise<Shard> {
+  const files: CachedFile[] = [];
+  const save: SaveFile = (name, content) => void files.push(cacheFile(folder, name, content));
 
-/** A document as it was when its shard was built. */
-export interface Copy {
-  id: string;
-  digest: string;
-  bytes: number;
-  /** The digests of the packs that hold it. */
-  packs: string[];
-  /** The latest digest of the document that is known to hold all of this copy. */
-  grewInto?: string;
-}
-
-interface Pack {
-  pieces: [Piece, ...Piece[]];
-  copies: Copy[];
-  size: number;
-}
-
-/** The documents must be in the order of results. */
-export async function buildShard(documents: Document[], store: string, lane: number, onIndexed: () => void) {
-  const copies: Copy[] = [];
-  const volumes: Volume[] = [];
-  const openPacks = new Map<number, Pack>();
-  let writer: VolumeWriter | undefined;
-
-  async function write(tier: number, pack: Pack) {
-    if (writer?.isFull()) {
-      volumes.push(await writer.finish());
-      writer = undefined;
-    }
-    writer ??= await startVolume(store, lane);
-
-    const { digest } = await writer.add(tier, pack.pieces);
-    for (const copy of pack.copies) copy.packs.push(digest);
-  }
+  const bundle = await startBundle();
+  const recordOf = recordMaker();
+  const lineIndex = startLineIndex(save);
+  const textFiles = startTextFiles(save);
+  const copies: IndexedCopy[] = [];
+  const lineCounts: number[][] = [];
+  let scope = 0;
 
   try {
-    for (const document of documents) {
-      const copy: Copy = { id: document.card.id, digest: document.digest, bytes: document.bytes, packs: [] };
-      copies.push(copy);
+    for (const [number, document] of documents.entries()) {
+      const { info, digest, bytes } = document;
+      const tokenised: TokenisedPassage[] = [];
+      const linesInEachTier = tiers.map(() => 0);
+      const fileNumbers = new Set<number>();
 
-      for (const { piece, tier, size } of piecesOf(document)) {
-        const pack = openPacks.get(tier);
+      for (const passage of indexedPassages(document)) {
+        const [tier, firstLine] = [tierOf[passage[1]], lineIndex.lineCount()];
+        if (!countsOnce(tier) || tier !== tokenised.at(-1)?.tier) scope += 1;
 
-        if (pack && pack.size + size <= pieceSize * 1.25) {
-          pack.pieces.push(piece);
-          pack.copies.push(copy);
-          pack.size += size;
-        } else {
-          if (pack) await write(tier, pack);
-          openPacks.set(tier, { pieces: [piece], copies: [copy], size });
-        }
+        tokenised.push({ tier, tokens: lineIndex.add(passage[2], scope) });
+        fileNumbers.add(textFiles.add(info, passage, firstLine));
+        (linesInEachTier[tiers.indexOf(tier)] as number) += lineIndex.lineCount() - firstLine;
       }
-      onIndexed();
+
+      await bundle.add(`/${info.path}`, recordOf(info.title, number, tokenised));
+      lineCounts.push(linesInEachTier);
+      copies.push({ id: info.id, digest, bytes, textFiles: [...fileNumbers] });
     }
 
-    for (const [tier, pack] of openPacks) await write(tier, pack);
-    if (writer) volumes.push(await writer.finish());
-  } finally {
-    await writer?.close();
-  }
+    // The line index is written while Pagefind sorts its own.
+    const [ranked, segments] = await Promise.all([bundle.finish(), bundle.idle().then(lineIndex.finish)]);
 
-  const meta = { copies, volumes: volumes.map(({ files, ...volume }) => volume) };
-  return { files: volumes.flatMap(({ files }) => files), meta } satisfies Shard;
+    const catalog: Catalog = {
+      documents: documents.map(({ info: { title, path, ...facts } }, number) => {
+        return [facts, ranked.ids[number] ?? '', lineCounts[number] ?? []];
+      }),
+      textFiles: textFiles.finish(),
+      segments,
+    };
+    save(catalogName, gzipSync(JSON.stringify(catalog)));
+
+    const ownFiles = files.length;
+    for (const [path, content] of ranked.files) save(path, content);
+
+    const listing = files.map(({ path, digest }) => `${path} ${digest}`).sort();
+    return { files, meta: { name: digestOf(listing.join('\n')).slice(0, 12), ownFiles, copies } };
+  } finally {
+    await bundle.close();
+  }
+}
+
+/** Cuts the shard's text into files between passages. Small documents share a file. */
+function startTextFiles(save: SaveFile) {
+  const firstLines = [0];
+  let texts: StoredText[] = [];
+  let size = 0;
+
+  const write = () => save(textFileName(firstLines.length - 1), gzipSync(JSON.stringify(texts), { level: 4 }));
+
+  return {
+    /** Returns the number of the file that takes the passage. */
+    add(document: DocumentInfo, passage: StoredPassage, firstLine: number): number {
+      if (size > textFileSize / 2 && size + passage[2].length > textFileSize * 1.25) {
+        write();
+        firstLines.push(firstLine);
+        [texts, size] = [[], 0];
+      }
+
+      if (texts.at(-1)?.document !== document) {
+        texts.push({ document, passages: [] });
+        size += JSON.stringify(document).length;
+      }
+
+      texts.at(-1)?.passages.push(passage);
+      size += passage[2].length;
+      return firstLines.length - 1;
+    },
+
+    /** Returns the first line of each file. */
+    finish(): number[] {
+      write();
+      return firstLines;
+    },
+  };
 }
 
 /** Whether the document still says all that its old copy does, so that keeping the copy publishes nothing more. */
-export function onlyGrew(copy: Copy, document: Document, store: string): boolean {
-  const current = new Set(statementsOf(piecesOf(document).map(({ piece }) => piece)));
+export function onlyGrew(shard: Shard, copy: IndexedCopy, document: Document, folder: string): boolean {
+  const current = new Set(statementsOf([{ document: document.info, passages: indexedPassages(document) }]));
+  const names = new Set(copy.textFiles.map(textFileName));
 
-  return copy.packs.every((digest) => {
-    const pieces: Piece[] = JSON.parse(gunzipSync(readFileSync(cachedPath(store, { digest }))).toString());
-    return statementsOf(pieces.filter(({ card }) => card.id === copy.id)).every((line) => current.has(line));
-  });
+  return shard.files
+    .filter(({ path }) => names.has(path))
+    .every((file) => {
+      const texts: StoredText[] = JSON.parse(gunzipSync(readFileSync(cachedPath(folder, file))).toString());
+      return statementsOf(texts.filter((text) => text.document.id === copy.id)).every((line) => current.has(line));
+    });
+}
+
+function* statementsOf(texts: StoredText[]): Generator<string> {
+  for (const { document, passages } of texts) {
+    const { title, project, author, provider, branch, models, tags } = document;
+    yield* [title, project, author, provider, branch, ...models].filter((value) => value !== null);
+    yield* Object.entries(tags).map((tag) => tag.join(':'));
+    for (const [, , text] of passages) yield* text.split('\n');
+  }
 }

@@ -1,10 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { hitsTogether } from '../../src/search/client/hits.ts';
-import { openIndex } from '../../src/search/client/reader.ts';
-import { parseQuery } from '../../src/search/match.ts';
+import { searchIn } from '../search/support.ts';
 import { runCli } from '../support/cli.ts';
 import { readFiles } from '../support/files.ts';
 
@@ -17,18 +13,13 @@ export async function build(cwd, ...args) {
 /** All that a reader can get from a site: every file but the index, whose shards may differ, and the hits for some queries. */
 export async function asReaderSees(out, queries) {
   const files = readFiles(out);
-  const index = await openIndex({
-    import: (path) => import(`data:text/javascript;base64,${files.get(path).toString('base64')}`),
-    fetch: async (path) => new Response(readFileSync(join(out, path))),
-  });
+  const { find } = await searchIn(files);
 
+  // Ranking may differ a little with the shards, so the hits are sorted.
   const hits = {};
-  for (const query of queries) {
-    const found = await Array.fromAsync(hitsTogether({ index, terms: parseQuery(query), filters: {} }, Infinity));
-    hits[query] = found.map(({ card, anchor }) => `${card.id}#${anchor}`);
-  }
+  for (const query of queries) hits[query] = (await find(query)).sort();
 
-  const pages = [...files].filter(([path]) => !/^(pagefind|\.threadpress-site)/.test(path));
+  const pages = [...files].filter(([path]) => !/^(pagefind|search\/(?!index)|\.threadpress-site)/.test(path));
   return { hits, pages: Object.fromEntries(pages.map(([path, bytes]) => [path, bytes.toString('latin1')])) };
 }
 

@@ -11,6 +11,7 @@ const sessions = [
   session('lock', 20, [['Why the deadlock?', reply('Guard the cart with a `sync.RWMutex`.')]], { project: 'shop' }),
   session('build', 21, [['Build it', output(`${longLog}\ndeadlock after --no-cloud-sync`)]], { project: 'kiln' }),
   session('world', 22, [['实现LRU缓存'], ['温室の温度グラフ'], ['데이터베이스를 고쳐'], ['Расписание паромов']]),
+  session('table', 19, [['List the fruit', reply('| a | b |\n|---|---|\n| pear | quince |')]]),
   session('hostile', 23, [[`trapdoor ${markup}`]], { title: markup, project: markup }),
   session(
     'chatty',
@@ -49,7 +50,7 @@ test('the dialog loads nothing until Ctrl-K opens it, and Escape closes it', asy
   const requests = [];
   page.on('request', (request) => requests.push(request.url()));
   await page.goto(`${site.url}s/lock/`, { waitUntil: 'networkidle' });
-  expect(requests.filter((url) => url.includes('/pagefind/'))).toEqual([]);
+  expect(requests.filter((url) => /\/(pagefind|search)\//.test(url))).toEqual([]);
 
   await page.keyboard.press('Control+k');
   await field(page).fill('deadlock');
@@ -78,7 +79,7 @@ test('code, phrases, ids, other scripts and write-ups are found', async ({ page 
   const places = {
     'sync.RWMutex': /s\/lock\/.*#t1-1$/,
     '"compiled module 3999"': /s\/build\/.*#t1-1$/,
-    hostil: /s\/hostile\/.*#t1$/,
+    hostile: /s\/hostile\/.*#t1$/,
     缓存: /s\/world\/.*#t1$/,
     グラフ: /s\/world\/.*#t2$/,
     데이터베이스: /s\/world\/.*#t3$/,
@@ -99,10 +100,54 @@ test('a word that occurs nowhere finds nothing', async ({ page }) => {
   await expect(hits(page)).toHaveCount(0);
 });
 
-test('words on separate lines are found when no line has them all', async ({ page }) => {
-  await searchFor(page, 'deadlock cart');
-  await expect(page.getByText('not on one line')).toBeVisible();
-  await expect(hits(page).locator('mark')).toHaveText(['deadlock', 'cart']);
+test('a question finds words on separate lines, and marks only what it is about', async ({ page }) => {
+  await searchFor(page, 'why do the carts have deadlocks?');
+  await expect(hits(page).locator('mark')).toHaveText(['cart', 'deadlock']);
+
+  await hits(page).first().click();
+  await expect(page.locator('.transcript mark')).toHaveText(['cart']);
+});
+
+test('a typo is corrected, the page says so, and the hit lands on the right word', async ({ page }) => {
+  await searchFor(page, 'dedlock');
+  await expect(status(page)).toContainText('No session has “dedlock”, so this is a search for “deadlock”.');
+
+  await hits(page).first().click();
+  await expect(page.locator('.transcript mark')).toHaveText(['deadlock']);
+});
+
+test('a hit in a table lands on its cell', async ({ page }) => {
+  await searchFor(page, 'quince');
+  await hits(page).click();
+  await expect(page.locator('td mark')).toHaveText('quince');
+});
+
+test('an empty list names the filter that is to blame', async ({ page }) => {
+  await searchFor(page, 'deadlock cart', '&project=kiln&since=2020-01-01');
+  await expect(status(page)).toHaveText(
+    'Nothing matches “deadlock cart”. Without the Project filter, it finds 1 session.',
+  );
+});
+
+test("a menu names its values, and counts the query's sessions", async ({ page }) => {
+  await searchFor(page, 'sync.RWMutex');
+  await page.locator('[data-facet="project"] summary').click();
+
+  const choices = page.locator('[data-facet="project"] label');
+  await expect(choices).toHaveText([/shop\s+1/]);
+  expect((await choices.getByRole('checkbox').boundingBox()).width).toBeLessThan(24);
+});
+
+test('Back leads to the hits that were shown, at the same place', async ({ page }) => {
+  await page.setViewportSize({ width: 900, height: 500 });
+  await searchFor(page, 'heights');
+  await page.getByRole('button', { name: 'Show more' }).click();
+  await hits(page).nth(12).click();
+  await expect(page).toHaveURL(/\/s\/tide-/);
+
+  await page.goBack();
+  await expect(hits(page)).toHaveCount(14);
+  await expect(hits(page).nth(12)).toBeInViewport();
 });
 
 test('filters come from the address and from the menus', async ({ page }) => {
@@ -118,7 +163,7 @@ test('filters come from the address and from the menus', async ({ page }) => {
 
 test('more hits come on demand, of the site and of one session', async ({ page }) => {
   await searchFor(page, 'heights');
-  await expect(status(page)).toHaveText('10 hits in 10 sessions so far');
+  await expect(status(page)).toHaveText('10 hits in the best 10 of 14 sessions');
   await page.getByRole('button', { name: 'Show more' }).click();
   await expect(status(page)).toHaveText('14 hits in 14 sessions');
   await expect(hits(page).nth(10)).toBeFocused();

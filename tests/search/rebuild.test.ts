@@ -5,7 +5,7 @@ import { digestOf } from '../../src/cache/store.ts';
 import { output, reply, session } from './sessions.ts';
 import { indexOf, unpackedText } from './support.ts';
 
-const sizes = { full: 6000, recent: 1500 };
+const sizes = { full: 6000, recent: 1500, leastDocument: 0 };
 
 const numbered = (day, more = [], fields = {}) =>
   session(
@@ -21,10 +21,10 @@ const replaced = (next) => sessions.map((old) => (old.id === next.id ? next : ol
 async function expectSameAsCold(site, current) {
   const cold = await indexOf(current);
 
-  for (const query of ['common', 'shared', 'fresh', 'prompt3x', 's3']) {
+  for (const query of ['"common"', '"shared"', '"fresh"', 'prompt3x', 's3']) {
     expect(await site.find(query)).toEqual(await cold.find(query));
   }
-  expect(await site.findApart('common shared')).toEqual(await cold.findApart('common shared'));
+  expect((await site.find('common shared')).sort()).toEqual((await cold.find('common shared')).sort());
 }
 
 async function rebuilt(current, before = sessions) {
@@ -47,7 +47,7 @@ describe('a rebuild', () => {
     const first = await indexOf(sessions, { sizes });
     const second = await indexOf(sessions, { folder: first.folder, sizes });
 
-    expect(first.volumes.length).toBeGreaterThan(2);
+    expect(first.shards.length).toBeGreaterThan(2);
     expect(second.indexed).toBe(0);
     expect([...second.files.keys()].sort()).toEqual([...first.files.keys()].sort());
   });
@@ -67,21 +67,19 @@ describe('a rebuild', () => {
     expect(await site.find('fresh')).toEqual(['added#t1']);
   });
 
-  test('finds a session that was added to a far larger index, without looking its words up in Pagefind', async () => {
-    const log = (day) => Array.from({ length: 2000 }, (_, line) => `step ${line} of job ${day} is done`).join('\n');
-    const large = sessions.map((_, day) => numbered(day + 1, [['run', output(log(day))]]));
-    const { folder } = await indexOf(large);
-    const site = await indexOf([...large, session('added', 15, [['fresh and common']], { project: 'kiln' })], {
-      folder,
-    });
+  test('ranks a session in a small shard beside those in a large one', async () => {
+    const about = (id, day, count) =>
+      session(
+        id,
+        day,
+        Array.from({ length: count }, (_, turn) => [`kiln ${turn}`]),
+      );
+    const before = [...sessions, about('passing', 1, 1), about('chiefly', 2, 9)];
+    const { folder } = await indexOf(before);
+    const site = await indexOf([...before, about('partly', 3, 3)], { folder, sizes: { ...sizes, full: 1e6 } });
 
-    expect(await site.find('fresh')).toEqual(['added#t1']);
-    expect(await site.find('fresh', { project: ['kiln'] })).toEqual(['added#t1']);
-    expect(await site.find('fresh', { project: ['shop'] })).toEqual([]);
-    expect(
-      site.volumes.filter(({ folder }) => site.fetched.some((path) => path.startsWith(`${folder}index/`))),
-    ).toHaveLength(1);
-    expect(site.volumes).toHaveLength(2);
+    expect(site.shards).toHaveLength(2);
+    expect(await site.ids('kilns')).toEqual(['chiefly', 'partly', 'passing']);
   });
 
   test.each([
@@ -99,9 +97,9 @@ describe('a rebuild', () => {
     await expectSameAsCold(site, current);
   });
 
-  test('clears a hidden copy when its session later loses text', async () => {
+  test('clears a superseded copy when its session later loses text', async () => {
     const site = await rebuilt(replaced(numbered(3, [['zanzibar'], ['fresh']])), replaced(numbered(3, [['zanzibar']])));
-    expect(site.volumes.flatMap(({ hidden }) => hidden)).toEqual(['s3']);
+    expect(site.shards.flatMap(({ superseded }) => superseded)).toEqual(['s3']);
 
     await indexOf(replaced(numbered(3, [['[redacted]'], ['fresh']])), { folder: site.folder, sizes });
     expect(unpackedText(site.folder)).not.toContain('zanzibar');
@@ -112,7 +110,7 @@ describe('a rebuild', () => {
 
     for (let count = 2; count <= sessions.length; count += 1) {
       site = await indexOf(sessions.slice(0, count), { folder: site.folder, sizes });
-      expect(site.volumes.length).toBeLessThanOrEqual(6);
+      expect(site.shards.length).toBeLessThanOrEqual(6);
     }
     await expectSameAsCold(site, sessions);
   });
@@ -129,17 +127,19 @@ describe('a rebuild', () => {
 
   test('replaces a damaged file', async () => {
     const { folder, files } = await indexOf(sessions, { sizes });
-    const [, pack] = [...files].find(([path]) => path.includes('/text/'));
+    const [, pack] = [...files].find(([path]) => path.includes('/text-'));
     writeFileSync(join(folder, 'files', digestOf(pack)), 'damaged');
 
     await expectSameAsCold(await indexOf(sessions, { folder, sizes }), sessions);
   });
 
-  test('never gives an old name to new content, the manifest aside', async () => {
+  test('never gives an old name to new content, but for the two files that are fetched anew', async () => {
     const before = await indexOf(sessions, { sizes });
     const after = await indexOf(replaced(numbered(3, [], { title: 'Other' })), { folder: before.folder, sizes });
     const changed = [...after.files].filter(([path, bytes]) => before.files.get(path)?.equals(bytes) === false);
 
-    expect(changed.map(([path]) => path)).toEqual(['pagefind/manifest.json']);
+    expect(changed.map(([path]) => path).filter((path) => path !== 'pagefind/pagefind-entry.json')).toEqual([
+      'search/manifest.json',
+    ]);
   });
 });

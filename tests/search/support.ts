@@ -1,51 +1,68 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { digestOf, cachedPath } from '../../src/cache/store.ts';
+import { cachedPath, digestOf } from '../../src/cache/store.ts';
+import { filterTest } from '../../src/model/filters.ts';
 import { newestFirst } from '../../src/model/summary.ts';
 import { updateSearchIndex } from '../../src/search/build.ts';
-import { hitsApart, hitsTogether } from '../../src/search/client/hits.ts';
-import { openIndex } from '../../src/search/client/reader.ts';
-import { parseQuery } from '../../src/search/match.ts';
+import { openInNode } from '../../src/search/cached.ts';
+import { manifestPath } from '../../src/search/layout.ts';
+import { search } from '../../src/search/query/search.ts';
 import { readFiles, temporaryFolder } from '../support/files.ts';
 
-/** Builds or updates an index, and reads it as a browser would. */
-export async function indexOf(sessions, { folder = temporaryFolder(), pages = [], sizes } = {}) {
-  const summaries = sessions.map(({ turns, ...fields }) => {
-    const json = JSON.stringify([fields, turns]);
-    return { ...fields, digest: digestOf(json), bytes: json.length };
+function archiveOf(sessions) {
+  const path = join(temporaryFolder(), 'bodies');
+  const bodies = sessions.map((session) => Buffer.from(JSON.stringify(session)));
+  writeFileSync(path, Buffer.concat(bodies));
+
+  let end = 0;
+  const summaries = sessions.map(({ turns, ...fields }, number) => {
+    const { length } = bodies[number];
+    const location = { path, offset: (end += length) - length, length };
+    return { ...fields, digest: digestOf(bodies[number]), bytes: length, location };
   });
-  const archive = {
-    summaries: () => summaries.sort(newestFirst),
-    load: (id) => sessions.find((session) => session.id === id),
-  };
-
-  let indexed = 0;
-  const onProgress = (done) => (indexed = done);
-  const stored = await updateSearchIndex({ archive, pages: Promise.resolve(pages), folder, onProgress, sizes });
-  const files = new Map(stored.map((file) => [file.path, readFileSync(cachedPath(folder, file))]));
-  const fetched = [];
-
-  const index = await openIndex({
-    import: (path) => import(`data:text/javascript;base64,${files.get(path).toString('base64')}`),
-    async fetch(path) {
-      if (!files.has(path)) throw new Error(`${path} is missing`);
-      fetched.push(path);
-      return new Response(files.get(path));
-    },
-  });
-
-  const searchFor = (query, filters = {}) => ({ index, terms: parseQuery(query), filters });
-  const places = async (hits) => (await Array.fromAsync(hits)).map(({ card, anchor }) => `${card.id}#${anchor}`);
 
   return {
-    folder,
-    files,
+    summaries: () => summaries.sort(newestFirst),
+    location: (id) => summaries.find((summary) => summary.id === id).location,
+  };
+}
+
+/** Builds or updates an index, and opens it. */
+export async function indexOf(sessions, { folder = temporaryFolder(), pages = [], sizes } = {}) {
+  let indexed = 0;
+  const onProgress = (done) => (indexed = done);
+  const archive = archiveOf(sessions);
+  const stored = await updateSearchIndex({ archive, pages: Promise.resolve(pages), folder, onProgress, sizes });
+  const files = new Map(stored.map((file) => [file.path, readFileSync(cachedPath(folder, file))]));
+
+  return { folder, files, indexed, ...(await searchIn(files)) };
+}
+
+/** Searches a site's files, given by their paths, as a browser would. */
+export async function searchIn(files) {
+  const manifest = JSON.parse(files.get(manifestPath));
+  const fetched = [];
+  const index = await openInNode(manifest, (path) => {
+    fetched.push(path);
+    return files.get(path);
+  });
+
+  const results = async (query, filters = {}) =>
+    Array.fromAsync((await search(index, query)).results(filterTest(filters)));
+
+  return {
     fetched,
-    indexed,
-    searchFor,
-    volumes: JSON.parse(files.get('pagefind/manifest.json')).volumes,
-    find: (query, filters) => places(hitsTogether(searchFor(query, filters), Infinity)),
-    findApart: (query, others = []) => places(hitsApart(searchFor(query), new Set(others))),
+    shards: manifest.shards,
+    results,
+    search: (query) => search(index, query),
+    ids: async (query, filters) => (await results(query, filters)).map(({ facts }) => facts.id),
+
+    /** Every hit, as `id#anchor`. */
+    async find(query, filters) {
+      const hits = await Promise.all((await results(query, filters)).map(({ hits }) => Array.fromAsync(hits())));
+      return hits.flat().map(({ document, anchor }) => `${document.id}#${anchor}`);
+    },
   };
 }
 

@@ -7,9 +7,11 @@ import { diffCommand } from './diff.ts';
 import { editCommand } from './edit.ts';
 import { exportCommand } from './export.ts';
 import { hideCommand } from './hide.ts';
+import { findCommand } from './find.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { listCommand } from './list.ts';
+import { mcpCommand } from './mcp.ts';
 import { pushCommand } from './push.ts';
 import { recordCommand } from './record.ts';
 import { removeCommand } from './remove.ts';
@@ -32,6 +34,7 @@ export const commands: ((program: Command) => void)[] = [
   hideCommand,
   editCommand,
   listCommand,
+  findCommand,
   searchCommand,
   whyCommand,
   usageCommand,
@@ -44,4 +47,5 @@ export const commands: ((program: Command) => void)[] = [
   reviewCommand,
   exportCommand,
   pushCommand,
+  mcpCommand,
 ];

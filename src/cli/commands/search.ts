@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../model/errors.ts';
-import { permalink } from '../../model/permalinks.ts';
-import type { Summary } from '../../model/summary.ts';
 import { type FilterFlags, withFilterFlags } from '../filter-flags.ts';
-import { excerptOf, finderOf, type Hit } from '../find.ts';
+import { finderOf, resultsOf } from '../text-search.ts';
 import { withExamples } from '../help.ts';
 import { selectSessions } from '../select.ts';
-import { openSite, type Site, type SiteFlags, withSiteFlags } from '../site.ts';
+import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';
 import { printTable } from '../table.ts';
 import { coloursFor, printJson, tell } from '../terminal.ts';
 
@@ -40,8 +38,10 @@ async function run(text: string, flags: Flags): Promise<void> {
     .toArray();
 
   if (flags.json) return printJson(results);
-  if (results.length === 0)
-    return tell(`Nothing found.${flags.ignoreCase ? '' : ' Add -i to match in any letter case.'}`);
+  if (results.length === 0) {
+    const anyCase = flags.ignoreCase ? '' : ' Add -i to match in any letter case.';
+    return tell(`Nothing found.${anyCase} To search by words that you half remember, use \`threadpress find\`.`);
+  }
 
   const colours = coloursFor(process.stdout);
   printTable(results, [
@@ -50,17 +50,4 @@ async function run(text: string, flags: Flags): Promise<void> {
     { cell: ({ role }) => role, paint: colours.cyan },
     { cell: ({ excerpt }) => excerpt, paint: (line) => line.replace(find.pattern, (match) => colours.red(match)) },
   ]);
-}
-
-/** One result a turn, which shows the conversation where that matches too. */
-function resultsOf({ id, title }: Summary, hits: Hit[], { options }: Site) {
-  if (hits.length === 0) return [];
-
-  return [...Map.groupBy(hits, ({ anchor }) => anchor.replace(/-.*/, ''))].flatMap(([turn, lines]) => {
-    const hit = lines.find(({ role }) => role === 'prompt' || role === 'reply') ?? lines[0];
-    if (!hit) return [];
-
-    const place = { url: permalink(options, id, turn), turn: Number(turn.slice(1)), anchor: hit.anchor };
-    return { id, title, ...place, role: hit.role, excerpt: excerptOf(hit), lines: lines.length };
-  });
 }

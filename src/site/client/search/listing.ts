@@ -1,113 +1,149 @@
+import { facets, type Filters, filterTest } from '../../../model/filters.ts';
 import { counted } from '../../../render/words.ts';
-import { type Hit, hitsApart, hitsTogether, type Search } from '../../../search/client/hits.ts';
-import type { Card } from '../../../search/layout.ts';
+import type { Line } from '../../../search/exact/reader.ts';
+import { take } from '../../../search/query/hits.ts';
+import { notesOn } from '../../../search/query/notes.ts';
+import type { Result, Search } from '../../../search/query/search.ts';
+import { filterLabels } from '../../list/labels.ts';
 import { element, groupElement, hitElement } from './results.ts';
 
 /** Of one session, until its own button asks for the rest. */
 const firstHits = 3;
 const moreHits = 20;
 
+/** A page has at least so many hits and sessions. */
+const firstPage = { hits: 10, sessions: 5 };
+const laterPage = { hits: 20, sessions: 10 };
+
 export interface Listing {
   /** Holds the hits shown so far. */
   element: HTMLElement;
-  /** Shows up to this many more, and returns the first of them. */
-  show(count: number): Promise<HTMLElement | undefined>;
-  status(): string;
-  /** What `show` would look for next. */
-  next(): 'more' | 'apart' | undefined;
+  showFirst(): Promise<unknown>;
+  /** Returns the first hit that it added. */
+  showMore(): Promise<HTMLElement | undefined>;
+  /** Shows as much as there was when `extent` was taken. */
+  restore(extent: number[]): Promise<void>;
+  extent(): number[];
+  hasMore(): boolean;
+  /** The count, and then any notes. */
+  status(): Promise<string[]>;
 }
 
 interface Callbacks {
-  /** A hit was added to the listing's element. */
+  signal: AbortSignal;
+  /** Hits were added to the listing's element. */
   onShown(element: HTMLElement): void;
   /** A session's own button added hits. */
   onGrown(): void;
   onFailure(error: unknown): void;
 }
 
-/** The results of one query, which are checked only as far as they are shown. */
-export function startListing(search: Search, query: string, { onShown, onGrown, onFailure }: Callbacks): Listing {
+/** The results of one query, whose text is fetched only as far as they are shown. */
+export function startListing(search: Search, filters: Filters, callbacks: Callbacks): Listing {
   const root = element('div', '');
-  const groups = new Map<string, HTMLElement>();
+  const isWanted = filterTest(filters);
+  const results = search.results(isWanted);
+  const groups: HTMLElement[] = [];
+  const hitsOf = (parent: Element) => [...parent.querySelectorAll('a')];
 
-  // One hit beyond those shown proves that a session has more.
-  let hits = hitsTogether(search, firstHits + 1);
-  let next: ReturnType<Listing['next']> = 'more';
-  let isApart = false;
+  /** One result beyond those shown proves that there are more. */
+  let waiting: Result[] = [];
 
-  function lookApart() {
-    hits = hitsApart(search, new Set(groups.keys()));
-    [isApart, next] = [true, 'more'];
-  }
+  /** One hit beyond those shown proves that a session has more. */
+  async function groupOf(result: Result, count: number): Promise<HTMLElement | undefined> {
+    const hits = result.hits();
+    let unshown: Line[] = await take(hits, count + 1);
+    if (!unshown[0]) return undefined;
 
-  function place(hit: Hit): HTMLElement | undefined {
-    let group = groups.get(hit.card.id);
-    if (!group) {
-      if (isApart && !root.querySelector('.search-divider')) {
-        root.append(element('p', 'search-divider', 'These have all the words, but not on one line'));
-      }
-      groups.set(hit.card.id, (group = root.appendChild(groupElement(hit.card))));
-    }
-
-    if (isApart || group.querySelectorAll('a').length < firstHits) return group.appendChild(hitElement(hit, query));
-    group.append(restButton(hit.card));
-  }
-
-  function restButton(card: Card): HTMLElement {
     const button = element('button', 'button quiet', 'More in this session');
-    const rest = hitsTogether(search, Infinity, card);
-    let skipped = 0;
+    const group = groupElement(unshown[0].document, result.missing);
+    group.append(button);
+
+    function show(limit: number) {
+      const links = unshown.splice(0, limit).map((hit) => hitElement(hit, search.query));
+      button.before(...links);
+      if (unshown.length === 0) button.remove();
+      return links[0];
+    }
 
     async function showRest() {
-      let first: HTMLElement | undefined;
-
-      for (let shown = 0; shown < moreHits && button.isConnected;) {
-        const { value: hit } = await rest.next();
-        if (!hit) button.remove();
-        else if (++skipped > firstHits) {
-          const link = hitElement(hit, query);
-          button.before(link);
-          (first ??= link).focus();
-          shown += 1;
-        }
-      }
-      onGrown();
+      button.disabled = true;
+      unshown = [...unshown, ...(await take(hits, moreHits))];
+      button.disabled = false;
+      show(moreHits)?.focus();
+      callbacks.onGrown();
     }
 
-    button.addEventListener('click', () => showRest().catch(onFailure));
-    return button;
+    button.addEventListener('click', () => showRest().catch(callbacks.onFailure));
+    show(count);
+    return group;
+  }
+
+  /** Fetches some sessions side by side, and shows them in order, each with so many hits. */
+  async function showSessions(counts: number[]): Promise<void> {
+    waiting = [...waiting, ...(await take(results, counts.length - waiting.length))];
+    const loading = waiting.splice(0, counts.length).map((result, at) => groupOf(result, counts[at] ?? firstHits));
+    for (const promise of loading) promise.catch(() => {});
+
+    for (const promise of loading) {
+      const group = await promise;
+      callbacks.signal.throwIfAborted();
+      if (!group) continue;
+
+      groups.push(root.appendChild(group));
+      callbacks.onShown(root);
+    }
+    waiting = await take(results, 1);
+  }
+
+  async function showPage({ hits, sessions }: typeof firstPage): Promise<HTMLElement | undefined> {
+    const before = hitsOf(root).length;
+    const lacking = () => before + hits - hitsOf(root).length;
+
+    await showSessions(Array(sessions).fill(firstHits));
+    while (lacking() > 0 && waiting.length > 0) await showSessions(Array(lacking()).fill(firstHits));
+    return hitsOf(root)[before];
   }
 
   return {
     element: root,
-    next: () => next,
+    showFirst: () => showPage(firstPage),
+    showMore: () => showPage(laterPage),
+    restore: showSessions,
+    extent: () => groups.map((group) => Math.max(hitsOf(group).length, firstHits)),
+    hasMore: () => waiting.length > 0,
 
-    async show(count) {
-      const shown: HTMLElement[] = [];
-      if (next === 'apart') lookApart();
-
-      while (shown.length < count && next === 'more') {
-        const { value: hit } = await hits.next();
-        search.signal?.throwIfAborted();
-
-        const link = hit && place(hit);
-        if (link) {
-          shown.push(link);
-          onShown(root);
-        }
-
-        if (!hit) next = isApart || search.terms.length < 2 ? undefined : 'apart';
-        if (next === 'apart' && groups.size === 0) lookApart();
+    async status() {
+      const notes = notesOn(search, groups.length > 0);
+      if (groups.length === 0) {
+        return [`Nothing matches “${search.query.text}”.`, ...notes, ...(await filtersToBlame(search, filters))];
       }
-      return shown[0];
-    },
 
-    status() {
-      const count = root.querySelectorAll('a').length;
-      if (count === 0) return `Nothing matches “${query}”.`;
+      const hits = counted(hitsOf(root).length, 'hit');
+      if (waiting.length > 0 && search.isCounted) {
+        const total = (await search.matching()).filter(isWanted).length;
+        return [`${hits} in the best ${groups.length} of ${counted(total, 'session')}`, ...notes];
+      }
 
-      const isAll = next !== 'more' && !root.querySelector('button');
-      return `${counted(count, 'hit')} in ${counted(groups.size, 'session')}${isAll ? '' : ' so far'}`;
+      const isAll = waiting.length === 0 && !root.querySelector('button');
+      return [`${hits} in ${counted(groups.length, 'session')}${isAll ? '' : ' so far'}`, ...notes];
     },
   };
+}
+
+/** Names each filter without which there would be results, or else all of them together. */
+async function filtersToBlame(search: Search, filters: Filters): Promise<string[]> {
+  const matching = await search.matching();
+  const sentence = (count: number, which: string) => `Without ${which}, it finds ${counted(count, 'session')}.`;
+
+  const loosened: [label: string, Filters][] = [
+    ...facets.map((facet): [string, Filters] => [filterLabels[facet], { ...filters, [facet]: [] }]),
+    ['Date', { ...filters, since: undefined, before: undefined }],
+  ];
+  const blamed = loosened.flatMap(([label, others]) => {
+    const { length } = matching.filter(filterTest(others));
+    return length > 0 ? sentence(length, `the ${label} filter`) : [];
+  });
+
+  return blamed.length > 0 || matching.length === 0 ? blamed : [sentence(matching.length, 'the filters')];
 }

@@ -1,28 +1,39 @@
 import type { Filters } from '../../../model/filters.ts';
-import { matchRanges, parseQuery } from '../../../search/match.ts';
-import { tokensWanted } from '../../../search/tokens.ts';
+import type { DocumentFacts } from '../../../search/layout.ts';
+import { search } from '../../../search/query/search.ts';
 import { part } from '../elements.ts';
 import { type Listing, startListing } from './listing.ts';
+import { element } from './results.ts';
 import { forgetIndex, siteIndex } from './site-index.ts';
 
-const firstPage = 10;
-const laterPage = 20;
 const typingPause = 120;
-const moreLabels = { more: 'Show more', apart: 'Look for the words on separate lines' };
 
 interface Host {
   filters(): Filters;
   onQuery(query: string): void;
+  /** The first search shows this much of its results, as `Panel.extent` gave it. */
+  extent?: number[] | undefined;
+  /** A search has shown its results, or more of them. */
+  onShown?(): void;
 }
 
-/** Brings the SearchPanel inside `root` to life, and returns what runs its search again. */
-export function startPanel(root: HTMLElement, host: Host): () => void {
-  const input = part<HTMLInputElement>(root, '.search-head input');
+export interface Panel {
+  searchAgain(): void;
+  /** How many hits are shown of each session. */
+  extent(): number[];
+  /** The documents that match the query, whatever the filters. Undefined where there is no query. */
+  matching(): Promise<DocumentFacts[] | undefined>;
+}
+
+/** Brings the SearchPanel inside `root` to life. */
+export function startPanel(root: HTMLElement, host: Host): Panel {
+  const input = part<HTMLInputElement>(root, '[role=search] input');
   const status = part(root, '.search-status');
   const results = part(root, '.search-results');
   const more = part(root, '.search-more');
 
   let current = new AbortController();
+  let searching: ReturnType<typeof search> | undefined;
   let listing: Listing | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -33,61 +44,56 @@ export function startPanel(root: HTMLElement, host: Host): () => void {
     results.replaceChildren(element ?? '');
   }
 
-  function setBusy(isBusy: boolean, message: string) {
+  function setStatus(isBusy: boolean, [message = '', ...notes]: string[]) {
     results.ariaBusy = String(isBusy);
-    status.textContent = message;
-
-    const next = isBusy ? undefined : listing?.next();
-    more.hidden = !next;
-    more.textContent = next ? moreLabels[next] : '';
+    status.replaceChildren(message, ...notes.flatMap((note) => [' ', element('span', 'search-note', note)]));
+    more.hidden = isBusy || !listing?.hasMore();
   }
 
-  async function show(shown: Listing, count: number) {
-    const first = await shown.show(count);
+  async function settle(shown: Listing) {
+    const sentences = await shown.status();
+    if (shown !== listing) return;
+
     display(shown.element);
-    setBusy(false, shown.status());
-    return first;
+    setStatus(false, sentences);
+    host.onShown?.();
   }
 
-  async function search(mayRetry = true) {
+  async function run(extent?: number[], mayRetry = true) {
     current.abort();
     const { signal } = (current = new AbortController());
     const query = input.value.trim();
-    const terms = parseQuery(query);
 
     function onFailure(error: unknown) {
       if (signal.aborted) return;
       forgetIndex();
-      if (mayRetry) return void search(false);
+      if (mayRetry) return void run(extent, false);
 
       console.error(error);
       listing = undefined;
       display();
-      setBusy(false, 'The search index could not be loaded. Check your connection, then reload the page.');
+      setStatus(false, ['The search index could not be loaded. Check your connection, then reload the page.']);
     }
 
-    listing = undefined;
+    listing = searching = undefined;
     host.onQuery(query);
-    setBusy(terms.length > 0, terms.length > 0 ? 'Searching…' : '');
-    if (terms.length === 0) return display();
+    setStatus(query !== '', query ? ['Searching…'] : []);
+    if (!query) return display();
 
     try {
-      const index = await siteIndex();
+      const found = await (searching = siteIndex().then((index) => search(index, query, signal)));
       signal.throwIfAborted();
 
-      const started = startListing({ index, terms, filters: host.filters(), signal }, query, {
-        onShown: display,
-        onGrown: () => setBusy(false, started.status()),
-        onFailure,
-      });
+      const onGrown = () => settle(started).catch(onFailure);
+      const started = startListing(found, host.filters(), { signal, onShown: display, onGrown, onFailure });
+      listing = started;
+
       more.onclick = () => {
-        setBusy(true, 'Searching…');
-        show(started, laterPage).then(
-          (first) => (first ?? [...results.querySelectorAll('a')].at(-1))?.focus(),
-          onFailure,
-        );
+        setStatus(true, ['Searching…']);
+        started.showMore().then((first) => onGrown().then(() => first?.focus()), onFailure);
       };
-      await show((listing = started), firstPage);
+      await (extent ? started.restore(extent) : started.showFirst());
+      await settle(started);
     } catch (error) {
       onFailure(error);
     }
@@ -97,22 +103,20 @@ export function startPanel(root: HTMLElement, host: Host): () => void {
   input.addEventListener('input', (event) => {
     const isPasted = event instanceof InputEvent && !event.isComposing && (event.data?.length ?? 0) > 1;
     clearTimeout(timer);
-    timer = setTimeout(search, isPasted ? 0 : typingPause);
+    if (isPasted) void run();
+    else timer = setTimeout(run, typingPause);
   });
 
   root.addEventListener('keydown', (event) => moveWithArrows(event, input, root));
 
-  siteIndex().then(warmUp, forgetIndex);
-  void search();
-  return () => void search();
-}
+  siteIndex().catch(forgetIndex);
+  void run(host.extent);
 
-/** Unicode patterns are slow on first use, which may as well be while the reader types. */
-function warmUp(): void {
-  for (const text of ['a B', 'é 字', 'a B', 'é 字']) {
-    matchRanges(text, text);
-    parseQuery(text).forEach(tokensWanted);
-  }
+  return {
+    searchAgain: () => void run(),
+    extent: () => listing?.extent() ?? [],
+    matching: async () => (await searching)?.matching(),
+  };
 }
 
 /** The arrows move real focus through the hits, and typing on a hit goes back to the field. */

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { hitsTogether } from '../../src/search/client/hits.ts';
-import { occurrences, parseQuery, plain } from '../../src/search/match.ts';
+import { parseQuery, termsIn } from '../../src/search/query/parse.ts';
 import { awkwardParts, output, reply, session } from './sessions.ts';
 import { indexOf } from './support.ts';
 
@@ -11,7 +10,8 @@ const filler = (name, count) =>
 const sessions = [
   session('a1b2c3d4-0000-4000-8000-00000000aaaa', 1, [['Why the deadlock?', reply('Use sync.RWMutex.\nThen retry.')]], {
     project: 'shop "ü"',
-    tags: { ticket: 'T-1' },
+    tags: { ticket: 'T-1', git_commit: '6302351f00d5eed0000000000000000000c0ffee' },
+    note: 'The canonical write-up',
   }),
   session('logs', 9, [['Build it', output(`deadlock in worker\n${filler('logs', 9000)}\nrun with --no-cloud-sync`)]], {
     project: 'kiln',
@@ -46,6 +46,9 @@ describe('searching', () => {
     [id, `${id}#t1`],
     ['a1b2c', `${id}#t1`],
     ['lantern', 'titled#t1'],
+    ['ticket:T-1', `${id}#t1`],
+    ['6302351', `${id}#t1`],
+    ['canonical', `${id}#t1`],
     ['LRU', 'world#t1'],
     ['缓存', 'world#t1'],
     ['存', 'world#t1'],
@@ -58,26 +61,19 @@ describe('searching', () => {
     expect(await site.find(query)).toEqual([place]);
   });
 
-  test.each(['RWMutexNope', 'deadlocks', '"run the of"', 'sync.Mutex', '缓现'])(
+  test.each(['RWMutexNope', '"deadlocks"', '-x', '"run the of"', 'sync.Mutex', '缓现'])(
     'finds nothing for %s',
     async (query) => {
       expect(await site.find(query)).toEqual([]);
     },
   );
 
-  test('ranks titles, then conversation, then thinking, then output', async () => {
-    expect(await site.find('deadlock')).toEqual(['titled#t1', `${id}#t1`, 'titled#t1-1', 'logs#t1-1']);
+  test('ranks titles, then conversation, then output', async () => {
+    expect(await site.find('deadlock')).toEqual(['titled#t1', 'titled#t1-1', `${id}#t1`, 'logs#t1-1']);
   });
 
   test('finds a repeated line once, where it ranks best', async () => {
     expect(await site.find('said twice')).toEqual(['twice#t1-3']);
-  });
-
-  test('finds words on different lines of a session apart', async () => {
-    expect(await site.find('retry deadlock')).toEqual([]);
-    expect(await site.findApart('retry deadlock')).toEqual([`${id}#t1-1`, `${id}#t1`]);
-    expect(await site.findApart('retry deadlock', [id])).toEqual([]);
-    expect(await site.findApart('retry lantern')).toEqual([]);
   });
 
   test.each([
@@ -93,28 +89,20 @@ describe('searching', () => {
     expect(await site.find('deadlock', filters)).toEqual(places);
   });
 
-  test('limits the hits of a session, and can keep to one session', async () => {
-    const search = site.searchFor('deadlock');
-    const ids = async (hits) => (await Array.fromAsync(hits)).map(({ card }) => card.id);
-
-    expect(await ids(hitsTogether(search, 1))).toEqual(['titled', id, 'logs']);
-    expect(await ids(hitsTogether(search, Infinity, sessions[2]))).toEqual(['titled', 'titled']);
-  });
-
   test('fetches only the text that may hold a rare word', async () => {
     const { find, fetched } = await indexOf(sessions);
     await find('RWMutexNope');
     await find('--no-cloud-sync');
 
-    expect(fetched.filter((path) => path.includes('/text/'))).toHaveLength(1);
+    expect(fetched.filter((path) => path.includes('/text-'))).toHaveLength(1);
   });
 
   test('fetches little for common words that seldom meet', async () => {
     const { find, fetched } = await indexOf(sessions);
 
     expect(await find('"run the of"')).toEqual([]);
-    expect(await find('step deadlock')).toEqual([]);
-    expect(fetched.filter((path) => path.includes('/text/')).length).toBeLessThan(3);
+    expect(await find('"step deadlock"')).toEqual([]);
+    expect(fetched.filter((path) => path.includes('/text-')).length).toBeLessThan(3);
   });
 
   test('finds every line that a plain scan finds', async () => {
@@ -130,16 +118,21 @@ describe('searching', () => {
     ]);
 
     for (const [number, text] of lines.slice(0, 150).entries()) {
-      const query = number % 2 ? `"${text}"` : text.slice(number % 5).toWellFormed();
-      const terms = parseQuery(query);
-      const holdsAll = (other) => terms.every((term) => !occurrences(term, plain(other)).next().done);
+      const query =
+        number % 2
+          ? `"${text}"`
+          : text
+              .slice(number % 5)
+              .split(' ')[0]
+              .toWellFormed();
+      const { terms } = parseQuery(query);
+      const expected = lines.flatMap((other, at) => (termsIn(other, terms).length > 0 ? `all#t${at + 1}` : []));
 
-      if (terms.length > 0)
-        expect(await find(query)).toEqual(lines.flatMap((other, at) => (holdsAll(other) ? `all#t${at + 1}` : [])));
+      if (terms.length === 1 && expected.length > 0) expect((await find(query)).sort()).toEqual(expected.sort());
     }
   });
 
-  test.each([/\.pf_index$/, /\/text\//])('fails rather than find nothing when %s is missing', async (pattern) => {
+  test.each([/\/lines-/, /\/text-/])('fails rather than find nothing when %s is missing', async (pattern) => {
     const { find, files } = await indexOf(sessions);
     for (const path of files.keys()) if (pattern.test(path)) files.delete(path);
 
@@ -165,7 +158,8 @@ describe('text as the reader sees it', () => {
     "It is **not safe**, so wait. Call `flush()`, then read the `Cart`'s total (`sum`).",
     'See [the retry guide](https://example.com/backoff) for _why_, and snake\\_case.',
     '```js\nconst url = `${host}/ping`;\n```',
-    'Match src/**/*.ts and lib/**/*.js in __init__.py',
+    'Match `src/**/*.ts and lib/**/*.js in __init__.py`',
+    'AT&amp;T doesn’t exist — see ~/code/shop/cart.ts and “the rest”.',
   ].join('\n');
   const call = {
     ...output(String.raw`{"log":"start\nconnection refused\tpanic"}`),
@@ -186,13 +180,19 @@ describe('text as the reader sees it', () => {
     ['"not safe, so wait"', 't1-1'],
     ['"Call flush(), then"', 't1-1'],
     ['"Call `flush()`, then"', 't1-1'],
-    ["Cart's", 't1-1'],
+    [`"Cart's"`, 't1-1'],
     ['(sum)', 't1-1'],
     ['"the retry guide for why, and snake_case"', 't1-1'],
     ['example.com/backoff', 't1-1'],
     ['`${host}/ping`;', 't1-1'],
     ['"src/**/*.ts and lib/**/*.js in __init__.py"', 't1-1'],
     ['**this**', 't1'],
+    ['AT&T', 't1-1'],
+    ['"doesn\'t exist - see"', 't1-1'],
+    ['"doesn’t exist -- see"', 't1-1'],
+    ['/Users/jane/code/shop/cart.ts', 't1-1'],
+    ['"see /home/jane/code/shop/cart.ts and \'the rest\'"', 't1-1'],
+    ['—oneshot', 't1'],
     ['"connection refused"', 't1-2'],
     ['panic', 't1-2'],
     ['get_issue', 't1-2'],

@@ -1,9 +1,11 @@
-import type { Archive } from '../archive/archive.ts';
+import type { Archive, Site } from '../archive/archive.ts';
 import { type Passage, passagesOf } from '../model/passages.ts';
+import { permalink } from '../model/permalinks.ts';
 import { escapeRegExp } from '../model/regexp.ts';
+import type { Summary } from '../model/summary.ts';
 
 /** A line that holds the text, at `line.slice(start, end)`. */
-export interface Hit extends Omit<Passage, 'text'> {
+interface Hit extends Omit<Passage, 'text'> {
   line: string;
   start: number;
   end: number;
@@ -23,8 +25,21 @@ export function finderOf(archive: Archive, text: string, { ignoreCase = false })
   return Object.assign(find, { pattern });
 }
 
+/** One result a turn, which shows the conversation where that matches too. */
+export function resultsOf({ id, title }: Summary, hits: Hit[], { options }: Site) {
+  if (hits.length === 0) return [];
+
+  return [...Map.groupBy(hits, ({ anchor }) => anchor.replace(/-.*/, ''))].flatMap(([turn, lines]) => {
+    const hit = lines.find(({ role }) => role === 'prompt' || role === 'reply') ?? lines[0];
+    if (!hit) return [];
+
+    const place = { url: permalink(options, id, turn), turn: Number(turn.slice(1)), anchor: hit.anchor };
+    return { id, title, ...place, role: hit.role, excerpt: excerptOf(hit), lines: lines.length };
+  });
+}
+
 /** The match with a little of its line on each side. */
-export function excerptOf({ line, start, end }: Hit): string {
+function excerptOf({ line, start, end }: Hit): string {
   const [from, to] = [Math.max(0, start - 40), end + 60];
   const kept = line.slice(from, to).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
   return `${from > 0 ? '…' : ''}${kept.trim()}${to < line.length ? '…' : ''}`;
