@@ -21,7 +21,7 @@ export const ranking = {
 /** Pagefind fetches its entry file anew whenever `metaCacheTag` changes. The entry names the rest by their content. */
 export function createInstance(pagefind: unknown, basePath: string, metaCacheTag: string): Instance {
   const module = pagefind as { createInstance(options: object): Instance };
-  return module.createInstance({ basePath, metaCacheTag, ranking, noWorker: true });
+  return module.createInstance({ basePath, metaCacheTag, noWorker: true });
 }
 
 export interface Ranker {
