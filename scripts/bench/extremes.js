@@ -45,7 +45,14 @@ export async function extremes({ scratch, sources, runs }) {
   await time('node -e 0', () => measure(['-e', '0'], { memory: false }));
   for (const count of [50, 5000]) {
     const site = siteOf(`${count} CSM sessions`, (folder) => generateCsm(folder, count));
-    for (const command of ['list', 'resolve csm_7_1', 'search bakerlo', 'diff csm_7_1 csm_8_1', 'export csm_7_1']) {
+    for (const command of [
+      'list',
+      'resolve csm_7_1',
+      'search bakerlo',
+      'find timeout',
+      'diff csm_7_1 csm_8_1',
+      'export csm_7_1',
+    ]) {
       await time(`${site.name}: ${command.split(' ')[0]}`, () => site.run(...command.split(' ')));
     }
   }

@@ -7,6 +7,7 @@ import { multiply } from './corpus.js';
 import { extremes } from './extremes.js';
 import { generateSpecStory } from './generate.js';
 import { peer } from './peer.js';
+import { search } from './search.js';
 import { createThreadpress } from './threadpress.js';
 
 /** Ten times the sessions against the sessions themselves. */
@@ -16,16 +17,22 @@ function scale({ scratch, sources, runs }) {
   return race([tenfold, createThreadpress(join(scratch, 'small'), sources, 'Once')], sources, runs);
 }
 
-const suites = { compare, scale, extremes, peer };
+const suites = { compare, scale, search, extremes, peer };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { suite: { type: 'string', default: 'compare' }, runs: { type: 'string', default: '3' } },
+  options: {
+    suite: { type: 'string', default: 'compare' },
+    runs: { type: 'string', default: '3' },
+    queries: { type: 'string' },
+    baseline: { type: 'string' },
+  },
 });
 const runs = Number(values.runs);
 
 if (!Object.hasOwn(suites, values.suite) || !(runs >= 1)) {
   console.error(`Usage: npm run bench -- [folder] [--suite ${Object.keys(suites).join('|')}] [--runs N]`);
+  console.error('The search suite also takes --queries FILE and --baseline FOLDER.');
   process.exit(2);
 }
 
@@ -37,7 +44,7 @@ try {
   if (positionals[0]) cpSync(positionals[0], sources, { recursive: true });
   else generateSpecStory(sources);
 
-  await suites[values.suite]({ scratch, sources, runs });
+  await suites[values.suite]({ ...values, scratch, sources, runs });
   console.log(
     `\nMedians of ${runs} on ${availableParallelism()} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`,
   );
