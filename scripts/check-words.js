@@ -56,6 +56,9 @@ const specStoryMarkup = [
   /^\*\*(?:Add|Update|Modify|Delete):|^\*\*Chunk \d+\*\*$|^Lines added: .*|^\*\*\* (?:\w+ Patch|\w+ File:)/gm,
   /^\d+$(?<=\n\d+\t.*\n\d+)|^ *\d+\. /gm,
   /^ *`{3,}\w*$|^ *- \[.\]|^ {0,8}\d+[→\t]/gm,
+  /^Options:$|\bmap\[(?:header|label):| id:\w+ options:| (?:label|question):|^User decision: .*/gm,
+  /^User has approved .*|^## Approved Plan.*|^\*\*[A-Z][\w ()]*:\*\*$|^Read file .*, lines \d+-\d+$/gm,
+  /^The user doesn't want to proceed with this tool use\..*|<\/?[a-z]+[_-][\w-]+(?: [^<>\n]*)?>/gm,
   /^- \w+:(?= `|$)|^ (?:path|pattern)(?= `)|(?<=`) pattern(?= `)/gm,
 ];
 

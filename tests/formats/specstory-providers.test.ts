@@ -117,6 +117,10 @@ describe('questions and plans', () => {
     });
   });
 
+  it("keeps the topics of Codex's questions", () => {
+    expect(callOf('request_user_input', `**Input:**\n\n- questions: \`${printed}\``).description).toBe('Flour');
+  });
+
   it('gives each question its answer where the options tell them apart', () => {
     const outputOf = (answer) => callOf('AskUserQuestion', `${listed}\n**How much?**\n\n**Answer:** ${answer}`).output;
 

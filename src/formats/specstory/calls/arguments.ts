@@ -4,7 +4,7 @@ import { scriptCall } from '../../codex/code-mode.ts';
 import type { JsonObject } from '../../json-lines.ts';
 import { diffsOfPatch } from '../../native/diffs.ts';
 import { firstLine, toolCall } from '../../native/tool-call.ts';
-import { stringOf } from '../../native/values.ts';
+import { objectsOf, stringOf } from '../../native/values.ts';
 import { fillFromResult } from '../../provenance.ts';
 import type { Draft } from './draft.ts';
 import { readPrintedQuestions } from './questions.ts';
@@ -68,11 +68,14 @@ function requestOf({ call, args, caption }: Draft): ToolCall {
   const diffs = isPatch ? diffsOfPatch(patch) : [];
   if (diffs.length > 0) args.delete('input');
 
-  const named = script ? scriptCall(script) : toolCall(call.name, inputOf(args), call.kind);
+  const given = inputOf(args);
+  const named = script ? scriptCall(script) : toolCall(call.name, given, call.kind);
+  const topics =
+    call.kind === 'question' ? objectsOf(given.questions).flatMap(({ header }) => stringOf(header) || []) : [];
   const files = new Set([...diffs, ...call.input].flatMap((part) => (part.type === 'diff' && part.path) || []));
   const path = [...files][0] ?? call.path ?? named.path;
   const input = withPath([...named.input, ...diffs, ...call.input], script ? undefined : path);
-  const description = [caption, named.description].filter(Boolean).join('\n');
+  const description = [caption, named.description, topics.join(', ')].filter(Boolean).join('\n');
   const subject =
     firstLine(path ?? (named.subject || description)) + (files.size > 1 ? ` and ${files.size - 1} more` : '');
 

@@ -50,7 +50,13 @@ export function readPrintedQuestions(printed: string): JsonObject[] | undefined 
         return { label, description: description.replace(/^description:/, '') };
       });
 
-    return { id: /(?:^| )id:(\S+)/.exec(keys)?.[1], question: start === -1 ? '' : entry.slice(start + 10), options };
+    const header = /^header:(.*?)(?: id:|$)/.exec(keys)?.[1];
+    return {
+      header,
+      id: /(?:^| )id:(\S+)/.exec(keys)?.[1],
+      question: start === -1 ? '' : entry.slice(start + 10),
+      options,
+    };
   });
 
   return questions?.every(({ question }) => question) ? questions : undefined;
