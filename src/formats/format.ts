@@ -22,8 +22,6 @@ export interface ReadSession {
   parentId?: string;
   /** The session at the top of that one's parents, where it is another and the log names it. */
   rootId?: string;
-  /** The ids of its subagents' own threads, each of which would be a session if it were read alone. */
-  subagentIds?: string[];
 }
 
 export interface Reading {

@@ -102,13 +102,9 @@ describe('Codex threads', () => {
   });
 
   it("tie a subagent's own subagent to the root", () => {
-    const child = thread('child', [ask('Look')], { parent_thread_id: threadId, session_id: threadId });
     const grandchild = thread('grandchild', [ask('Count')], { parent_thread_id: 'child', session_id: threadId });
 
     expect(codex.read([grandchild]).sessions).toMatchObject([{ parentId: 'child', rootId: threadId }]);
-    expect(codex.read([thread(threadId, [ask('Go')]), child, grandchild]).sessions).toMatchObject([
-      { subagentIds: ['child', 'grandchild'] },
-    ]);
   });
 
   const name = (id, thread_name) => `${JSON.stringify({ id, thread_name })}\n`;

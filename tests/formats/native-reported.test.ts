@@ -91,11 +91,12 @@ it('shows the scripts of code mode as the calls that they make', async () => {
   ]);
 });
 
-it('names an encrypted task, and shows no ciphertext', async () => {
+it("names an encrypted task, shows no ciphertext and keeps an agent's address", async () => {
   const session = await open('codex-encrypted');
 
   expect(blocksOf(session)[0]).toMatchObject({ subject: 'audit_cart', subagent: { name: 'Euler' } });
   expect(JSON.stringify(session)).not.toMatch(/gAAAA|REDACTED/);
+  expect(JSON.stringify(session)).toContain('Task name: /root/audit_cart');
 });
 
 it("puts a workflow's subagent under its call", async () => {

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../json-lines.ts';
 import { emptyThread, type Entry, isPrompt, notice, type Thread, wordsOf } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
-import { firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
+import { arrayOf, firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
 import { assistantEntries, attachmentEntries, systemEntries, userEntries } from './messages.ts';
 import { addResult, type MadeCall, type SavedOutputs } from './results.ts';
 import { readRequests } from './usage.ts';
@@ -79,11 +79,11 @@ function entriesOf(record: JsonObject, context: SessionContext): Entry[] {
   });
 }
 
-/** A copy of a record may have a new `uuid`, but keeps its time, its words and the ids of its message and calls. */
-function keyOf(record: JsonObject, entry: Entry, position: number): string {
-  const callIds = blocksOf(record).map(({ id, tool_use_id }) => firstString(id, tool_use_id));
-  const words = wordsOf(entry);
-  return [stringOf(record.timestamp), stringOf(objectOf(record.message).id), callIds, position, words].join(' ');
+/** A copy of a record may have a new `uuid`, but keeps its time and the ids of its message and calls. */
+function identityOf({ timestamp, message }: JsonObject): string {
+  const { id, content } = objectOf(message);
+  const first = objectOf(arrayOf(content)[0]);
+  return [timestamp, id, first.id, first.tool_use_id].map(stringOf).join(' ');
 }
 
 function isCompaction(entry: Entry | undefined): entry is Entry & { kind: 'compaction'; text: string } {
@@ -103,7 +103,7 @@ export function readThread(records: JsonObject[], context: SessionContext): Thre
     if (modelOf(record)) thread.models.add(modelOf(record));
 
     for (const [position, entry] of entriesOf(record, context).entries()) {
-      const key = at ? keyOf(record, entry, position) : '';
+      const key = at ? `${identityOf(record)} ${position} ${wordsOf(entry)}` : '';
       if (isPrompt(entry) || turns === 0) turns++;
 
       // A second typed prompt under one parent replaces the first.

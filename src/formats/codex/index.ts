@@ -111,10 +111,9 @@ function read(files: SourceFile[]): Reading {
     const session = readSession(family, history, indexes);
     const paths = [root, ...descendants].flatMap((rollout) => rollout.paths);
     const [parentId, rootId] = [parentIdOf(root.meta), rootIdOf(root.meta)];
-    const subagentIds = descendants.map(({ id }) => id);
     if (session.turns.length === 0 && !session.movedAnchors) return [];
 
-    return [{ session, paths, ...(parentId && { parentId }), ...(rootId && { rootId }), subagentIds }];
+    return [{ session, paths, ...(parentId && { parentId }), ...(rootId && { rootId }) }];
   });
 
   const unknown = rollouts.flatMap(({ lines }) => lines.filter((line) => !isKnownLine(line)).map(({ type }) => type));

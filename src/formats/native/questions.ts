@@ -2,6 +2,9 @@ import type { Field, QuestionOption, ToolPart } from '../../model/session.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { arrayOf, firstString, objectOf, objectsOf, stringOf } from './values.ts';
 
+// Each is sought in the whole of a result's text. Agents ask four at most.
+const maxQuestionsSought = 20;
+
 /** A call asks a list of questions, or is one question itself. */
 function questionsOf(input: JsonObject): JsonObject[] {
   return objectsOf(input.questions ?? [input]).filter(wordingOf);
@@ -62,7 +65,10 @@ export function answerParts(input: JsonObject, result: unknown): ToolPart[] {
     return { name, value: answerText(given.get(key ?? '')) };
   });
 
-  const fields = given.size > 0 ? listed : answersInSentence(stringOf(result), questions.map(wordingOf));
+  const fields =
+    given.size > 0
+      ? listed
+      : answersInSentence(stringOf(result), questions.slice(0, maxQuestionsSought).map(wordingOf));
   const answered = fields.filter(({ value }) => value);
   return answered.length > 0 ? [{ type: 'fields', fields: answered }] : [];
 }
