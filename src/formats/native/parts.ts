@@ -50,7 +50,7 @@ export function imageFrom(source: string, mediaType = ''): Image {
   };
 }
 
-/** A piece of a message or of a result. */
+/** Text or an image, in a message or a result. */
 export type Content = string | Image;
 
 function contentOf(item: unknown): Content {
