@@ -50,7 +50,16 @@ export function emphasisOf({ models, provider }: Pick<Session, 'models' | 'provi
   return familyOf(models[0] ?? providerOf(provider).key).emphasis;
 }
 
+// Filters and charts ask for the same few names once for each session.
+const modelNames = new Map<string, string>();
+
 export function modelName(model: string): string {
-  const family = familyOf(model);
-  return family.display(family === unknownFamily ? model : withoutVendor(model));
+  let name = modelNames.get(model);
+
+  if (name === undefined) {
+    const family = familyOf(model);
+    modelNames.set(model, (name = family.display(family === unknownFamily ? model : withoutVendor(model))));
+  }
+
+  return name;
 }

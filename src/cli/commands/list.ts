@@ -31,14 +31,12 @@ async function run(flags: SiteFlags & FilterFlags & { json?: boolean }): Promise
   if (sessions.length === 0) return tell('No sessions found.');
 
   const colours = coloursFor(process.stdout);
-  const modelIds = new Set(sessions.flatMap(({ models }) => models));
-  const modelNames = new Map(modelIds.values().map((id) => [id, modelName(id)]));
 
   printTable(sessions, [
     { cell: ({ id }) => id, paint: colours.yellow },
     { cell: ({ startedAt }) => startedAt?.slice(0, 16).replace('T', ' '), paint: colours.dim },
     { cell: ({ provider }) => provider },
-    { cell: ({ models: [first = ''] }) => modelNames.get(first) },
+    { cell: ({ models: [first = ''] }) => modelName(first) },
     { cell: ({ project }) => project, paint: colours.cyan },
     { cell: ({ author }) => author },
     { cell: ({ title }) => title, paint: colours.bold },

@@ -14,8 +14,9 @@ export function linkSessions(summaries: Summary[]): Summary[] {
     if (!links && !workspace && !summary.continues && !summary.continuedBy) return summary;
 
     // A link to a session that the site does not hold is dropped.
-    const { continues, continuedBy, ...rest } = summary;
-    return { ...rest, ...links, ...(workspace && { ...workspace, files: filesFromRoot(summary, workspace) }) };
+    const { continues, continuedBy, chain } = links ?? {};
+    const files = workspace ? filesFromRoot(summary, workspace) : summary.files;
+    return { ...summary, continues, continuedBy, chain, ...workspace, files };
   });
 }
 
@@ -72,6 +73,12 @@ function chainLinks(summaries: Summary[]): Map<string, Links> {
 }
 
 function filesFromRoot({ files }: Summary, workspace: Workspace): Summary['files'] {
+  const { subfolder } = workspace;
+  // The usual case, and far cheaper: no two paths can turn out to be one file.
+  if (files.every(([path]) => isInProject(path))) {
+    return subfolder ? files.map(([path, count]) => [`${subfolder}/${path}`, count]) : files;
+  }
+
   const edits = new Map<string, number>();
   for (const [own, count] of files) {
     const path = projectPath(own, workspace);
