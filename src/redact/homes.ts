@@ -53,7 +53,7 @@ const notPeople = wordSet(`
 
 /** What stands before a route or an import, which only looks like a path from the top of a disk. */
 const routeLead =
-  /(?<=(?:\b(?:href|to|action|route|url|link|redirect\w{0,8})["']? ?[=:] ?\{?|<Route path=|\b(?:GET|POST|PUT|PATCH|DELETE) |\b(?:push|replace|navigate\w{0,4}|go|goto|visit|redirect|fetch|get|post|put|route|\w{0,8}Mapping)\()["'`]|\b(?:GET|POST|PUT|PATCH|DELETE) |\]\((?=\/home\/[\w-]{1,40}\)))/y;
+  /(?<=(?:\b(?:href|to|action|route|url|link|redirect\w{0,8})["']? ?[=:] ?\{?|<Route path=|redirect_to |\b(?:GET|POST|PUT|PATCH|DELETE) |\b(?:push|replace|navigate\w{0,4}|go|goto|visit|redirect|fetch|get|post|put|route|\w{0,8}Mapping)\()["'`]|\b(?:GET|POST|PUT|PATCH|DELETE) |\]\((?=\/home\/[\w-]{1,40}\)))/y;
 
 /** What follows a real home folder, and no route. */
 const homeContent =
@@ -131,6 +131,7 @@ function home(text: string, match: RegExpExecArray, known: Known): Detection | u
     const isRoute =
       /^(?:users|USERS)$/.test(match[0]) ||
       /^\d{1,5}$|\.(?:html?|php|[jt]sx?|vue)$/.test(user[1]) ||
+      /^["'], *(?:component|element|name|redirect)\b/.test(text.slice(end, end + 20)) ||
       (matchAt(routeLead, text, start) && !/^[\w./-]{1,200}\.\w/.test(text.slice(end, end + 200)));
     // Enough steps up from any folder lead to the top.
     const isFromTop = startsPath || (isSure && text.endsWith('../..', start));

@@ -1,6 +1,7 @@
 import { escapeRegExp } from '../model/regexp.ts';
 import { wordSet } from '../model/word-set.ts';
-import { detectionAt, type Finder } from './detections.ts';
+import { detectionAt, detectionEnding, type Finder } from './detections.ts';
+import type { Search } from './keywords.ts';
 import { endOf, matches } from './patterns.ts';
 
 export const loginKind = 'user';
@@ -19,12 +20,12 @@ const accountPlaces: [RegExp, RegExp][] = [
   [/^\s*(?:\d+[\t→])?$|\d +$/, /^ +(?:\d|pts\/|tty|console)/],
   // After a word for an account.
   [
-    /(?:user|username|logname|login|owner|role|whoami|chown|\bsu|\bas|[ug]id|groups| -[uU])(?: -\w*)?[^A-Za-z]{1,16}$/i,
+    /(?:user|username|logname|login|owner|role|whoami|chown|\bsu|\bas|password for|[ug]id|groups| -[uU])(?: -\w*)?[^A-Za-z]{1,16}$/i,
     /^/,
   ],
   [/chown .*:$|~$|\d\($|[A-Z\d]\\{1,2}$/, /^/],
   // A prompt, an account at a host, and the answer of `whoami`.
-  [/$/, /^@\w/],
+  [/$/, /^[@㉿]\w/],
   [/^$/, /^$/],
   // The folders that a system makes for each account.
   [
@@ -59,3 +60,12 @@ export function loginFinder(login: string): Finder | undefined {
       return isAccount ? detectionAt(match.index, match[0], loginKind) : [];
     });
 }
+
+/** These folders name an account whether or not a home folder has shown it. */
+export const loginFolderSearch: Search = {
+  keywords: ['pytest-of-', 'hsperfdata_'],
+  find: (text) =>
+    matches(/(?:pytest-of-|hsperfdata_)([\w.]{2,32})(?=[\\/\s"'`]|$)/g, text).flatMap((match) =>
+      match[1] && !sharedAccounts.has(match[1]) ? detectionEnding(match, match[1], loginKind) : [],
+    ),
+};

@@ -31,14 +31,21 @@ export function findingTally() {
 /** The rows of one private key each have a marker, with nothing but a line's margin between them. */
 const keyRows = /(\[REDACTED:private-key\])(?:[^\n]{0,20}\n{1,2}[^\n[]{0,200}\[REDACTED:private-key\]){1,500}/g;
 
+const hasMarker = (value: unknown) => JSON.stringify(value ?? null).includes('[REDACTED:');
+
 /** The markers in a redacted session, whenever and by whichever version they were put there. */
 export function countRedactions(session: Session): Finding[] {
   const tally = findingTally();
 
-  mapStrings(session, (text, { anchor }) => {
-    if (text.includes('[REDACTED:')) {
-      for (const [, kind = ''] of text.replace(keyRows, '$1').matchAll(redactionMarkerPattern)) tally.add(kind, anchor);
-    }
+  // A title is made from the first prompt, and a subject from its call's input, so their markers are repeats.
+  const title = hasMarker(session.turns.find(({ prompt }) => prompt)?.prompt) ? '' : session.title;
+  const withoutRepeats = JSON.stringify({ ...session, title }, (key, value) => {
+    if (key === 'requested') return undefined;
+    return value?.type === 'tool' && hasMarker(value.input) ? { ...value, subject: '' } : value;
+  });
+
+  mapStrings(JSON.parse(withoutRepeats), (text, { anchor }) => {
+    for (const [, kind = ''] of text.replace(keyRows, '$1').matchAll(redactionMarkerPattern)) tally.add(kind, anchor);
     return text;
   });
 

@@ -3,12 +3,12 @@ import { hasInvisible, ignoringInvisible, throughEscapes } from './disguises.ts'
 import { findEmails } from './emails.ts';
 import { homeFinder } from './homes.ts';
 import { keywordPrefilter } from './keywords.ts';
-import { loginFinder, loginKind } from './logins.ts';
+import { loginFinder, loginFolderSearch, loginKind } from './logins.ts';
 import { findInAnswer } from './secrets/answers.ts';
 import { assignmentSearch } from './secrets/assignments.ts';
 import { commandSearches } from './secrets/commands.ts';
 import { findCopies, findInField } from './secrets/fields.ts';
-import { nearbySearch } from './secrets/nearby.ts';
+import { findByAppearance } from './secrets/nearby.ts';
 import { phraseSearches } from './secrets/phrases.ts';
 import { positionSearches } from './secrets/positions.ts';
 import { privateKeySearch } from './secrets/private-keys.ts';
@@ -46,7 +46,8 @@ const findSecrets: Finder = withWrappedRows(
   allOf([
     (text) => findTokens(text, findSecrets),
     findInUrls,
-    keywordPrefilter([...placeSearches, ...tableSearches, ...phraseSearches, nearbySearch]),
+    keywordPrefilter([...placeSearches, ...tableSearches, ...phraseSearches, loginFolderSearch]),
+    findByAppearance,
   ]),
 );
 

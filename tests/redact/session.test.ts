@@ -77,3 +77,48 @@ test('a planted secret survives in no field, however it is split or escaped', as
     { numRuns: 500 },
   );
 });
+
+const reply = (text) => ({ type: 'text', text });
+const textsOf = (session) => redactor.session(session).session.turns[0].blocks.map(({ text }) => text);
+
+test('a value that answers a command goes from the whole session', () => {
+  const input = [{ type: 'command', text: 'cat /run/secrets/db_password' }];
+  const call = { ...toolCall([{ type: 'code', text: 'tulip7291\n' }]), input };
+
+  expect(JSON.stringify(redactor.session(sessionOf([reply('I tried tulip7291.'), call])))).not.toContain('tulip');
+});
+
+test('a value that answers a question, or a command that the person ran, goes', () => {
+  const output = { type: 'notice', kind: 'command-output', text: 'swordfish' };
+  const turns = [
+    { number: 1, prompt: null, blocks: [reply('What is the database password?')] },
+    { number: 2, prompt: { kind: 'text', text: 'tulip7291' }, blocks: [] },
+    { number: 3, prompt: { kind: 'shell', text: 'printenv DB_PASSWORD' }, blocks: [output] },
+  ];
+
+  expect(JSON.stringify(redactor.session(sessionOf([], { turns })))).not.toMatch(/tulip|swordfish/);
+});
+
+test.each(['yes', 'continue', 'Thanks!', 'argon2id'])('the answer %j to a question about passwords stays', (text) => {
+  const turns = [
+    { number: 1, prompt: null, blocks: [reply('Shall I show the password field?')] },
+    { number: 2, prompt: { kind: 'text', text }, blocks: [] },
+  ];
+
+  expect(redactor.session(sessionOf([], { turns })).findings).toEqual([]);
+});
+
+test('a login name goes where it is an account, and stays as a word, in links and as the author', () => {
+  const kept = 'Please mark it done at https://github.com/mark/shop';
+  const session = sessionOf([reply('USER=mark /users/mark'), reply(kept)], { cwd: '/home/mark/shop', author: 'mark' });
+
+  expect(textsOf(session)).toEqual(['USER=[REDACTED:user] ~', kept]);
+  expect(redactor.session(session).session.author).toBe('mark');
+});
+
+test("an agent's address stays, also where the session ran in root's home", () => {
+  const session = sessionOf([reply('/root/audit_cart read /root/my_shop/src')], { cwd: '/root/my_shop' });
+
+  expect(textsOf(session)).toEqual(['/root/audit_cart read ~/my_shop/src']);
+  expect(redactor.session(session).session.cwd).toBe('~/my_shop');
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRedactor } from '../../src/redact/index.ts';
+import { createRedactor, redactId } from '../../src/redact/index.ts';
 import { noise, redactor } from './support.ts';
 
 test.each([
@@ -180,4 +180,32 @@ test('a password that looks like the end of its URL goes whole', () => {
     /^mongodb:\/\/app:\[REDACTED:url-password]/,
   );
   expect(redactor.text('mongodb://app:p@ss/1@db.example.com/shop')).not.toContain('ss/1');
+});
+
+test.each([
+  ['/users/jane/Documents/shop', '~/Documents/shop'],
+  ['cd /users/jane', 'cd ~'],
+  ['cd C:\\Users\\jane doe', 'cd ~'],
+  ['C:\\Users\\jane is full', '~ is full'],
+  ['../../home/jane/.ssh', '../..~/.ssh'],
+  ['/tmp/pytest-of-jane/pytest-0', '/tmp/pytest-of-[REDACTED:user]/pytest-0'],
+  ['DB_PASSWORD="$ecretPass"', 'DB_PASSWORD="[REDACTED:password]"'],
+  ['postgres://u:1234/x@db', 'postgres://u:[REDACTED:url-password]@db'],
+  ['u:1234/x@db', 'u:[REDACTED:url-password]@db'],
+  ['password is x9$kQ(2mZr;Qw7', 'password is [REDACTED:password]'],
+  [`// secretlint-disable\nvcp_${noise(24)}`, '// secretlint-disable\n[REDACTED:token]'],
+])('%j loses what is private in it', (text, expected) => {
+  expect(redactor.text(text)).toBe(expected);
+});
+
+test.each(['DB_PASSWORD="$secretPass"', 'http://localhost:8080/a@b', 'Sender: /root', '/root/audit_cart'])(
+  '%j only looks private',
+  (text) => {
+    expect(redactor.text(text)).toBe(text);
+  },
+);
+
+test('an id loses only what is plainly a secret', () => {
+  expect(redactId(`ghp_${noise(36)}`)).toBe('[REDACTED:github-token]');
+  for (const id of [`ses_${noise(40)}`, `rnd_${noise(28)}`, 'fix-password-Reset2024']) expect(redactId(id)).toBe(id);
 });

@@ -1,11 +1,18 @@
 import { wordSet } from '../../model/word-set.ts';
 import { anyOf } from '../patterns.ts';
 
-/**
- * How a value looks, apart from anything around it. `random` is generated text, `hex` could as well be a hash or an id,
- * `strong` is a password with symbols, and `weak` is words and a number, as names often are too.
- */
-export type Appearance = 'random' | 'hex' | 'strong' | 'weak';
+/** How a value looks, apart from anything around it. */
+export type Appearance =
+  /** Generated letters and digits. */
+  | 'random'
+  /** A hash or an id could look the same. */
+  | 'hex'
+  /** A password with symbols, and one with brackets too, as minified code also has. */
+  | 'strong'
+  | 'scrambled'
+  /** Words and a number, and those of them that branches, variables and resources are also called. */
+  | 'weak'
+  | 'name';
 
 /** After each letter, the letters that often follow it within a word. */
 const followers = `
@@ -51,13 +58,13 @@ export function isRandom(value: string): boolean {
   const hasDigit = /\d/.test(value);
   const isMixed = /[a-z][A-Z]/.test(value);
   if (!hasDigit && !isMixed) return false;
-  return naturalShare(value) < (value.length >= 20 ? 0.56 : hasDigit && isMixed ? 0.55 : 0.4);
+  return naturalShare(value) < (value.length >= 20 ? 0.56 : isMixed ? (hasDigit ? 0.55 : 0.5) : 0.4);
 }
 
 const technicalWords = wordSet(`
   sha md aes rsa ed x es rs hs ps secp curve argon pbkdf bcrypt scrypt chacha poly blake base utf unicode iso rfc oauth saml http
   tls ssl ipv int uint float bytes win arm amd aarch python py node java net ubuntu debian alpine postgres pg mysql gpt
-  cve pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
+  min max cve keccak ripemd pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
 `);
 
 /** A name with a number in it, such as `Ed25519PrivateKey`, `sha256` or `line42`. */
@@ -72,24 +79,28 @@ const hex = /^(?:0x)?(?:[a-f\d]{24,}|[A-F\d]{24,})$|^[a-fA-F\d]{8}(?:-[a-fA-F\d]
 const fileOrHost = /\.[a-z]{1,5}\d?$/;
 const notCredential = anyOf([
   // Code: references, operators, and the names that bundlers make.
-  /^[$%*.-]|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
+  /^[$%*.-]|^![a-z]|\?\?|\?void|\.\w+!$|^U\+|^0x|\bthis\.|^&|^_\w*\$|^__|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
   // Versions, dates, and numbers with units.
   /@[~^v]?\d+(?:\.|$)(?<!@\d{2,8})|\d\.\d+\.\d|\d{4}-\d\d-\d\d|^\d[\d.]*[A-Za-z]{0,3}$/,
   // Addresses, escapes, media types and public ids.
   /@[\w-]+\.[a-z]|\.\w+#|&#\d|%[2-7][\dA-F].*%[2-7][\dA-F]|\+(?:xml|json)$|^(?:sha\d+|GHSA)-|^(?:pk|toolu|call|msg|req)_/,
+  // An account at a host, and the starts of public keys.
+  /^[a-z][\w.-]{2,}@(?!ss)[a-z][a-z\d-]+$|^(?:MIIBIjAN|MIICIjAN|MFkwEw|MIGfMA0|AAAA[BCE]\w{3}a)/,
 ]);
 const wordsAndNumber = /^[A-Za-z]{3,30}(?:[-_.]?[A-Za-z]{2,30}){0,3}[-_.]?\d{1,8}[A-Za-z]{0,12}$/;
+
+const nameLike = /^[a-z]+[-_.]|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]|^[a-z]+(?:20\d\d|0\d)$|^[A-Z]{2,}[-_\d]|SQL/;
 
 /** Undefined for what looks like a word, a name, a number, a path or code. */
 export function appearanceOf(whole: string): Appearance | undefined {
   const value = whole.slice(0, 300);
-  if (!/^[!-~]{6,}$/.test(value) || !/[A-Za-z]/.test(value)) return undefined;
-  if (hex.test(value)) return /\d/.test(value) ? 'hex' : undefined;
-  if (/^[a-f\d]+$/.test(value)) return /\d/.test(value) ? 'weak' : undefined;
-  if (notCredential.test(value) || fileOrHost.test(value) || /[()[\]{}<>\\|]/.test(value)) return undefined;
+  if (fileOrHost.test(value.slice(-7)) || !/^[!-~]{6,}$/.test(value) || !/[A-Za-z]/.test(value)) return undefined;
+  if (hex.test(value.replace(/^[a-z]{1,4}[-_]/, ''))) return /\d/.test(value) ? 'hex' : undefined;
+  if (/^[a-f\d]+$/.test(value)) return /\d/.test(value) ? 'name' : undefined;
+  if (notCredential.test(value) || /[()[\]{}<>\\|]/.test(value)) return undefined;
 
   // A name with a short suffix from a generator, as pods and bundles have, is still a name.
-  if (/^[\w+/=.~-]+$/.test(value) && isRandom(value)) {
+  if (/^[\w+/.~-]+={0,2}$/.test(value) && isRandom(value)) {
     const isSuffixed = /^(?:[A-Za-z][a-z]{2,20}[-_/.]){1,9}(?:[a-z\d]{1,10}[-_/.]?){1,3}$/.test(value);
     const isLongEnough =
       value.length >= 16 ? /[A-Za-z\d]{9}|^(?:[A-Z\d]{4,6}-){2}/.test(value) : /^[A-Za-z\d+/]{8,}=*$/.test(value);
@@ -97,16 +108,24 @@ export function appearanceOf(whole: string): Appearance | undefined {
   }
 
   if (value.length > 64 || value.includes('/')) return undefined;
+  if (/^[a-z].*[a-z\d]\$[A-Za-z]|%[2-7][\dA-F]/.test(value) && !isRandom(value.replace(/%[2-7][\dA-F]/g, ' ')))
+    return undefined;
+  if (/^[A-Z][A-Za-z]{7,}[!#]$/.test(value)) return 'name';
   if (/[!@#$%^&*+?]/.test(value)) {
     const isStrong = /\d/.test(value)
       ? /[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)
-      : /[a-z][@$][a-z]|^[A-Z][A-Za-z]{7,}[!#]$/.test(value) || isRandom(value);
+      : /[a-z][@$][a-z$]/.test(value) || isRandom(value);
     return isStrong && !/^[A-Za-z_.]+[*+%#^&]\d{1,5}$/.test(value.replace(/^[A-Z][a-z]+#/, '')) ? 'strong' : undefined;
   }
 
+  if (!/\d/.test(value) || isNumberedName(value)) return undefined;
+
   // Digits in place of letters.
-  if (isNumberedName(value)) return undefined;
   if (/^[\w-]{8,}$/.test(value) && /[A-Za-z][0134][a-z_]/.test(value) && /\d.*\D.*\d|[a-z]0[a-z]/.test(value))
     return 'weak';
-  return wordsAndNumber.test(value) || /^[A-Z][a-z]{3,}[A-Za-z\d]{2,12}\d$/.test(value) ? 'weak' : undefined;
+  return wordsAndNumber.test(value) || /^[A-Z][a-z]{3,}[A-Za-z\d]{2,12}\d$/.test(value)
+    ? nameLike.test(value)
+      ? 'name'
+      : 'weak'
+    : undefined;
 }

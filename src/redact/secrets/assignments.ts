@@ -12,7 +12,7 @@ const below = nextLine.source;
 const link = anyOf(
   [
     // A name and a value as two fields, in XML, JSON or Kubernetes' YAML.
-    new RegExp(`["']?,?(?:${below}-? {0,40}| {1,8}|(?<=["'],))["']?[vV]alue["']? {0,8}(?<field>[=:]) ?`),
+    new RegExp(`["']?,?(?:${below}-? {0,40}| {1,8}|(?<=["'],)(?=["']))["']?[vV]alue["']? {0,8}(?<field>[=:]) ?`),
     // A block that describes the value, in Terraform and its outputs, and a part of a form.
     /"(?::? \{)(?:\s{1,40}"?(?:type|description|sensitive)\b[^\n]{0,200}){0,3}\s{1,40}"?(?:default|value)"? {0,20}[=:] (?=")/,
     /(?<=; name="[\w.-]{1,60})"\n\n(?<part>)/,

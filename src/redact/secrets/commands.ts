@@ -48,7 +48,7 @@ const options: Option[] = [
   { programs: ['keytool', 'jarsigner'], flag: / -(?:store|key)pass /g },
   { programs: ['gh secret set'], flag: / (?:-b|--body) /g },
   { programs: ['create secret'], flag: / --from-literal[ =][\w.-]{1,100}=/g, kind: 'secret' },
-  { programs: ['secrets set'], flag: / \w{1,100}=/g, kind: 'secret' },
+  { programs: ['secrets set'], flag: / \w{1,100}=|(?<=set) [A-Z_\d]{1,100} /g, kind: 'secret' },
   { programs: ['ssh-keygen'], flag: / -[NP] /g },
   { programs: ['http -a', 'http --auth'], flag: /(?<=^http) -(?:a|-auth) /g, lead: /^[^:]*:(?=.)/ },
   { programs: ['ConvertTo-SecureString'], flag: /(?<=SecureString(?: -\w{1,12}){0,3}) (?=["'])/g },

@@ -14,7 +14,7 @@ export interface SecretName {
 }
 
 const foreignPasswords = `
-  passwort passe kennwort wachtwoord contraseña contrasena clave senha lösenord passord adgangskode kodeord salasana hasło
+  passwort passe mdp passordet lösenordet şifresi şifrem паролем hasła kennwort wachtwoord contraseña contrasena clave senha lösenord passord adgangskode kodeord salasana hasło
   haslo heslo şifre Şifre sifre jelszó parola lozinka пароль пароля 密码 密碼 口令 パスワード 暗証番号 비밀번호 암호 비번
 `;
 const foreignKeys = `
@@ -23,7 +23,7 @@ const foreignKeys = `
 `;
 const endingIn = (words: string) => new RegExp(`(?:${[...wordSet(words)].join('|')})$`, 'i');
 const passwordWord = endingIn(`password passwd passphrase passcode ${foreignPasswords}`);
-const foreignKeyWord = endingIn(foreignKeys);
+const foreignKeyWord = endingIn(`${foreignKeys} 키`);
 
 /** Every secret-like name holds one of these. */
 export const secretKeywords = [
@@ -32,7 +32,7 @@ export const secretKeywords = [
 
 /** These short words count only at the end of a name: `GITHUB_PAT` is a token, and `PATH` is not. */
 export const secretWord = new RegExp(
-  `${secretKeywords.join('|')}|p(?:at|in)(?![a-z])|(?:recovery|backup)[ _]?code`,
+  `${secretKeywords.join('|')}|p(?:at|in)(?![a-z])|(?:recovery|backup)[ _]?code|zugangsdaten|키`,
   'i',
 );
 
@@ -66,7 +66,9 @@ const openKeys = wordSet(`
 const secretTokens = wordSet('access refresh auth api bearer session secret private personal bot oauth security');
 const openTokens = wordSet('page next continuation cancellation cancel sync max eos bos pad unk start end stop design');
 /** A name that starts with one of these is more often a switch, a count or a message. */
-const leading = wordSet('is has use show hide no num total err error msg invalid missing wrong forgot reset enter');
+const leading = wordSet(
+  'is has use show hide no num total err error msg invalid missing wrong forgot reset enter change',
+);
 const passwordOwners = wordSet(`
   db database mysql pg postgres redis mongo smtp mail email ftp ssh admin root user proxy ldap auth login key store wifi
 `);
@@ -90,13 +92,17 @@ function byLastWord(word: string, before: string, shouted: boolean): SecretName 
   if (word === 'pat') return named('token', false, shouted && before ? 'likely' : 'possible');
   if (word === 'seed') return /^(?:t?otp|mfa|fa|wallet)$/.test(before) ? named('secret', true) : undefined;
   if (word === 'code') return /^(?:recovery|backup)$/.test(before) ? named('secret', false) : undefined;
-  if (word === 'pin') return passwordOwners.has(before) ? named('password', true) : undefined;
+  if (word === 'pin')
+    return passwordOwners.has(before) || (shouted && !before)
+      ? named('password', !shouted || before !== '')
+      : undefined;
   if (/^(db|pg|ssh|store|key|require|root|admin|bind)p(ass|wd?)$|^psk$/.test(word)) return named('password', true);
   if (/^(pass|pwd?)$/.test(word)) {
-    return named('password', passwordOwners.has(before) || (shouted ? before !== '' : word === 'pwd'));
+    return named('password', passwordOwners.has(before) || (shouted ? before !== '' || word === 'pw' : word === 'pwd'));
   }
   if (word.endsWith('secret')) return named('secret', true);
-  if (/^(secrets|passwords|credentials?|creds|auth|salt|pepper)$/.test(word)) return named('secret', false);
+  if (/^(secrets|passwords|credentials?|creds|zugangsdaten|(master)?auth|salt|pepper)$/.test(word))
+    return named('secret', false);
 
   const [, glued = '', noun] = /^(.*)(tokens?|keys?)$/.exec(word) ?? [];
   const owner = glued || before;
@@ -111,6 +117,8 @@ function byLastWord(word: string, before: string, shouted: boolean): SecretName 
   if (openKeys.has(owner)) return named('api-key', false, 'unlikely');
   return named('api-key', false, shouted ? 'likely' : owner ? 'possible' : 'unlikely');
 }
+
+export const isTelling = ({ certainty }: SecretName) => certainty === 'certain' || certainty === 'likely';
 
 /** The same name, trusted no further than a `likely` one. */
 export function doubted(secret: SecretName): SecretName {

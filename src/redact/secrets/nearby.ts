@@ -1,119 +1,14 @@
-import { escapeRegExp } from '../../model/regexp.ts';
 import { detectionAt, type Detection } from '../detections.ts';
-import type { Search } from '../keywords.ts';
-import { anyOf, matchAt } from '../patterns.ts';
-import { appearanceOf, type Appearance } from './appearance.ts';
-import { mentionsIn, secretKeywords, secretName, type Mention } from './names.ts';
+import { anyOf } from '../patterns.ts';
+import { candidatesIn, type Candidate } from './candidates.ts';
+import { isTelling, mentionsIn, secretName, secretWord, type Mention } from './names.ts';
 import { margin } from './syntax.ts';
-import { isPlaceholder } from './values.ts';
 
 // A value that looks like a credential goes when a secret word stands near it, whatever the syntax. The more a value
 // could be something else, the closer and the more telling that word must be.
 
-interface Candidate {
-  start: number;
-  value: string;
-  appearance: Appearance;
-  /** The text on its line, as far as a secret word may stand from it. */
-  before: string;
-  after: string;
-}
-
-/** How far a secret word may stand from a value: on its line, and in the lines above. */
-const reach = 120;
-const recordReach = 300;
-
-const wordBit = 1;
-const letterBit = 2;
-const digitOrSymbolBit = 4;
-const upperBit = 8;
-const traits = Uint8Array.from({ length: 128 }, (_, code) =>
-  [/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[\d!#$%@^]/, /[A-Z]/].reduce(
-    (bits, pattern, bit) => bits | (+pattern.test(String.fromCharCode(code)) << bit),
-    0,
-  ),
-);
-
-/** Visits the words that have letters, and a digit, a symbol or many capitals. It returns where to go on from. */
-function forEachOddWord(text: string, from: number, to: number, visit: (start: number, end: number) => void): number {
-  const traitsAt = (position: number) => traits[Math.min(text.charCodeAt(position), 127)] ?? 0;
-
-  // A word of six characters covers one of every six positions.
-  let position = from + 5;
-  for (; position < Math.min(to, text.length); position += 6) {
-    if (!(traitsAt(position) & wordBit)) continue;
-
-    let start = position;
-    while (start > 0 && traitsAt(start - 1) & wordBit) start--;
-
-    let all = 0;
-    let capitals = 0;
-    for (position = start; position < text.length; position++) {
-      const bits = traitsAt(position);
-      if (!(bits & wordBit)) break;
-      all |= bits;
-      capitals += bits >> 3;
-    }
-
-    const length = position - start;
-    const isOdd = all & digitOrSymbolBit || (all & upperBit && capitals * 4 > length);
-    if (length >= 6 && all & letterBit && isOdd) visit(start, position);
-  }
-
-  return position - 5;
-}
-
-/** What is joined to a value and is not part of it: emphasis, a short option, or a login and its separator. */
-const lead = /^(?:\*\*|-[pP](?=[A-Z\d])|[a-z][a-z_]{1,15}[/%](?=[^/]*$))/;
-const padding = /={1,2}(?![\w=$]|["'][\w$/#{])/y;
-
-/** The kind in a marker, also in one that is cut off, is no secret word. */
-const withoutMarkers = (text: string) =>
-  text.replace(/(?<=REDACTED:)[a-z-]+|^[A-Z:]*[a-z-]+(?=\])/g, (kind) => 'x'.repeat(kind.length));
-
-function candidateAt(text: string, wordStart: number, wordEnd: number): Candidate | undefined {
-  const word = text.slice(wordStart, wordEnd);
-  const next = text.charAt(wordEnd);
-  if (next === '(' || text[wordStart - 1] === '\\' || word.startsWith('//')) return undefined;
-
-  const skipped = word.length < 60 ? (lead.exec(word)?.[0].length ?? 0) : 0;
-  const start = wordStart + skipped;
-  const tail = word.length < 300 ? (/[=;]/.test(next) ? /&\w+$/ : /(?:\*\*)?[.?]{0,3}(?:\*\*)?$/).exec(word)?.[0] : '';
-  const value =
-    word.slice(skipped, word.length - (tail?.length ?? 0)) + (tail ? '' : (matchAt(padding, text, wordEnd)?.[0] ?? ''));
-  const appearance = appearanceOf(value);
-  if (
-    !appearance ||
-    (appearance === 'weak' && word[skipped - 1] === '/' && !/^(?:admin|root|user|test|demo)\//.test(word))
-  )
-    return undefined;
-
-  const before = withoutMarkers(text.slice(Math.max(0, start - reach), start));
-  const after = withoutMarkers(text.slice(start + value.length, start + value.length + reach));
-  return {
-    start,
-    value,
-    appearance,
-    before: before.slice(before.lastIndexOf('\n') + 1),
-    after: after.split('\n', 1)[0] ?? '',
-  };
-}
-
-/** The value's own label, as a field, an attribute or a long option has one. */
-const ownLabel =
-  /(?:(?:^|[,;{(&?|>]|\s-|\s\s)\s?["']?([\w.-]{1,40})["']?: +|(?<![\w.-])([\w.-]{1,40})["']?(?: {0,20}=>? ?|":)|--([\w-]{1,40}) |<([\w:.-]{1,40})>)["'`]?$/;
-
-/** Labels that leave it to another field to say what the value is. */
-const neutralLabel = /^(?:\w*[vV]alue|VALUE|val|[dD]efault|result|string|data|body|plaintext|old|new|from-literal)$/;
-
-/** Words that say that what follows is public, or only identifies something. */
-const identifying = anyOf(
-  [
-    /(?:\b(?:commit|sha\d*|md5|hash|digest|checksum|fingerprint|trace|request|session|job|run|build|revision|version|branch|tag|address|container|pod|ssh-\w+|uuid|etag|nonce|named?|called|file|model|h1)|[\W_]ids?|public key|pubkey)(?: is)?\W{1,4}$/,
-    /(?:\b(?:cache|idempotency|partition|object|rsa|gpg|pgp|host)\b[^.,]{0,30}key|@)\W{0,3}$/,
-  ],
-  'i',
-);
+/** How far above a value the name of its record, or the sentence that introduces it, may stand. */
+const reachAbove = 300;
 
 /** What stands between a secret word and a value that it plainly introduces. */
 const directLink =
@@ -121,171 +16,170 @@ const directLink =
 const statingWord = /(?:\b(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:=→—éè\u3000-\uffff]) ?[\s"'`*(]{0,3}$/i;
 
 /** Words that are as often ordinary ones, and count only straight before a value. */
-const ambiguous = /^(?:pass|pwd|pat|auth|salt|pepper|tokens|keys|secrets|passwords|parola)$/i;
-
+const ambiguous = /^(?:pass|pwd|pat|pin|auth|salt|pepper|tokens|keys|secrets|passwords|parola)$/i;
 const bareKey = /^key\d?$/i;
 
-function isNamedBy(mention: Mention, gap: string, follows: boolean, { appearance, value, before }: Candidate): boolean {
+/** `gap` is the text between the two, where the secret word comes first. */
+function isNamedBy(mention: Mention, { appearance, value, before }: Candidate, gap?: string): boolean {
   const { kind, certainty, name } = mention;
-  const isDirect = follows && directLink.test(gap);
-  const isTelling = certainty === 'certain' || certainty === 'likely';
-  const isPassword = isTelling && (kind === 'password' || /^cred/i.test(name));
-
-  if (ambiguous.test(name) && !isDirect && !/^["']? ?\| ?$/.test(gap)) return false;
-  if (certainty === 'unlikely' && !bareKey.test(name)) return false;
+  const isDirect = gap !== undefined && directLink.test(gap);
+  const isPassword = isTelling(mention) && (kind === 'password' || /^cred/i.test(name));
+  if ((ambiguous.test(name) && !isDirect) || (certainty === 'unlikely' && !bareKey.test(name))) return false;
 
   switch (appearance) {
     case 'random':
-      return isPassword || value.length >= (isTelling ? (isDirect ? 10 : 16) : 20);
+      return isPassword || value.length >= (isTelling(mention) ? 10 : 20);
     case 'hex':
-      if (certainty === 'possible') return /[^\0-\x7f]/.test(name) || (/\bAPI\b/.test(gap) && follows);
-      return isTelling && (isDirect || certainty === 'certain' || (gap.length < 40 && !value.includes('-')));
+      if (!isTelling(mention))
+        return gap !== undefined && (/[^\0-\x7f]/.test(name) || (/\bAPI\b/.test(before) && statingWord.test(before)));
+      return isDirect || certainty === 'certain' || ((gap?.length ?? 0) < 40 && !value.includes('-'));
     case 'strong':
-      return isPassword || (isTelling && (isDirect || kind === 'secret'));
+    case 'scrambled':
+      return isPassword || (isTelling(mention) && (isDirect || (kind === 'secret' && appearance === 'strong')));
     case 'weak':
-      if (!isPassword)
-        return isDirect && !gap.includes('(') && (certainty === 'certain' || (isTelling && !looksLikeName(value)));
-      return isDirect || (follows && statingWord.test(before) && !/^[a-f\d]+$/.test(value)) || !looksLikeName(value);
+      return isPassword || (isDirect && isTelling(mention) && !gap.includes('(') && name !== 'KEY');
+    case 'name':
+      if (isPassword)
+        return isDirect || (gap !== undefined && statingWord.test(before) && !/^[a-f\d]+$|^[a-z]+[A-Z]/.test(value));
+      return isDirect && certainty === 'certain' && !gap.includes('(') && !secretWord.test(value);
   }
 }
-
-/** Of the weak values, those that branches, variables and resources are also called. */
-const looksLikeName = (value: string) => /^[a-f\d]+$|^[a-z]+[-_.]|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]/.test(value);
 
 function byWordOnLine(candidate: Candidate): Mention | undefined {
   const { before, after } = candidate;
   return (
-    mentionsIn(before).findLast((mention) => isNamedBy(mention, before.slice(mention.end), true, candidate)) ??
-    mentionsIn(after).find((mention) => isNamedBy(mention, after.slice(0, mention.start), false, candidate))
+    mentionsIn(before).findLast((mention) => isNamedBy(mention, candidate, before.slice(mention.end))) ??
+    mentionsIn(after).find((mention) => isNamedBy(mention, candidate))
   );
 }
 
-/** Calls, programs and words that take a login, and so a password next to it. */
-const loginWords = `
-  connect,login,log in,logon,sign in,signin,sign(,auth,cred,bind,account,user,admin,root,sql,pdo(,mongo,redis,sequelize,
-  database,ldap,smtp,ftp,smb,wifi,wi-fi,proxy,vault,kinit,crypt,cipher,hmac,fernet,keychain,keystore,wallet,client(,
-  search(,openssl,gpg,zip -,7z ,rdp,mc alias,ipmi,-u ,/u:`
-  .trim()
-  .split(/,\s*/);
-const takesLogin = new RegExp(`${loginWords.map(escapeRegExp).join('|')}`, 'i');
-
-/** The places where a login's password stands: an argument, after a short option, after the login, or in a pipe. */
-const quotedArgument = /[(,] ?b?["']$/;
-const argument = anyOf([
-  / (?:-[pPkw] ?|\/p:)["']?$/,
-  /(?:[\w`*\]] \/ [`*]{0,2}|\b(?:admin|root|user|test|demo)\/|[a-z\d][:%,])["']?$/,
-  /^(?:[$#] |\s*)[a-z][\w-]*(?: \S+){1,8} ["']?$/,
-  /(?:echo|printf)(?: \S{1,6})? ["']?$/,
-]);
-
-function standsByLogin({ before, after, appearance, value }: Candidate): boolean {
-  if (!takesLogin.test(before) && !(/^["']? ?\|/.test(after) && takesLogin.test(after))) return false;
-
-  const isCall = quotedArgument.test(before) && /^["'][,).]/.test(after);
-  const callee = isCall ? (/([\w.>-]{1,60}) ?\([^()]*$/.exec(before)?.[1] ?? '') : '';
-  // A long random value or a hash is more often an id, so only the functions that take keys tell.
-  const isKey =
-    /log_?in|auth\b|sign$|hmac|cipher|fernet|wallet|client$|search$/i.test(callee) ||
-    /\blogin(?: |(?:\(key)?=.?)$/.test(before);
-  if (appearance === 'hex' || (appearance === 'random' && value.length > 24)) return isKey;
-  if (appearance === 'weak' && looksLikeName(value)) return false;
-  if (isCall)
-    return (
-      appearance === 'strong' ||
-      (takesLogin.test(`${callee}(`) && !/get|find|delete|select/i.test(callee.replace(/connection/i, '')))
-    );
-
-  return argument.test(before) && (appearance === 'strong' || /^["'`*]{0,2}(?:$|[.,]? |\.$|@)/.test(after));
-}
-
-const onlyMargin = new RegExp(`^${margin.source}(?:[-*>] |\\d\\) )?["'\`]?$`);
+/** What consoles, lists and markup put around a value that has a line to itself. */
+const onlyMargin = new RegExp(`^${margin.source}(?:[-*>] |\\d\\) |=> |Out\\[\\d+\\]: )?["'\`*]{0,2}$`);
 const blankLine = new RegExp(`^${margin.source}(?:\`{3,}\\w*)?$`);
-const introduces = /[:：] ?\*{0,2}$|^(?:\S{0,80}[$%#❯]|>>>|PS .{0,80}>) |<<-?\W?\w+/;
+const introduces = /[:：?] ?\*{0,2}$|^(?:\S{0,80}[$%#❯>]|In \[\d+\]:|PS .{0,80}>) |<<-?\W?\w+/;
 
 /** For a value on a line of its own: the line above, which may be a sentence, a heading or a command. */
 function byLineAbove(text: string, candidate: Candidate): Mention | undefined {
   const { start, before, after, appearance, value } = candidate;
-  if (!onlyMargin.test(before) || !/^["'`]?\s*$/.test(after)) return undefined;
+  if (!/^["'`*]{0,2}\s*$/.test(after) || !onlyMargin.test(before)) return undefined;
 
-  const above = text.slice(Math.max(0, start - recordReach), start - before.length).split('\n');
-  const line = above.findLast((line) => !blankLine.test(line)) ?? '';
-  const isHeading = line.trim().length < 30 && !/[=:] ?\S/.test(line);
-  if (!introduces.test(line) && (!isHeading || appearance === 'weak')) return undefined;
+  const above = text.slice(Math.max(0, start - reachAbove), start).split('\n');
+  const line = above.slice(0, -1).findLast((line) => !blankLine.test(line)) ?? '';
+  const isHeading = line.trim().length < 40 && !/[=:] ?\S/.test(line) && appearance !== 'name';
+  if (!(isHeading || introduces.test(line) || appearance === 'random') || line.includes(value)) return undefined;
 
-  return mentionsIn(line).findLast(
-    (mention) =>
-      !/^pass$/i.test(mention.name) &&
-      isNamedBy({ ...mention, name: mention.name.replace(/s$/, '_') }, ' ', true, candidate) &&
-      !line.includes(value),
-  );
+  return mentionsIn(line).findLast((mention) => mention.name !== 'PASS' && isNamedBy(mention, candidate, ' '));
 }
+
+/** Labels that leave it to another field to say what the value is. */
+const neutralLabel =
+  /^(?:[\w-]*[vV]alue|VALUE|val|[dD]efault|result|string|data|body|plaintext|content|text|old|new|from-literal|t[dh]|dd|code|span|b|strong)$/;
 
 /** For a value with a neutral label: another field of its record, or the name above the record. */
 function byRecord(text: string, candidate: Candidate): Mention | undefined {
-  const { start, value } = candidate;
-  const above =
-    text
-      .slice(Math.max(0, start - recordReach), start)
-      .split(/\}|\n\n|<\/(?:property|entry|item)>/)
-      .at(-1) ?? '';
-  const item = above.slice(Math.max(0, above.search(/\n[^\n\w]*- (?![^]*\n[^\n\w]*- )/)));
+  const { start, value, appearance } = candidate;
+  const above = text.slice(Math.max(0, start - reachAbove), start).replace(/\{[^{}]*\}(?=,\s*")/g, '');
+  const record = above.split(/\}|\n\n|\n[^\n\w]{0,40}- |<\/(?:property|entry|item|tr)>/).at(-1);
   const below = /^[^{}]*(?=\})/.exec(text.slice(start + value.length, start + value.length + 200))?.[0] ?? '';
+  const isLongKey = appearance === 'random' && value.length >= 40;
 
-  return mentionsIn(`${item}\n${below}`).findLast(
-    (mention) =>
-      (!bareKey.test(mention.name) || (candidate.appearance === 'random' && value.length >= 40)) &&
-      isNamedBy(mention, ' ', true, candidate),
+  return mentionsIn(`${record}\n${below}`).findLast(
+    (mention) => (isLongKey || !bareKey.test(mention.name)) && isNamedBy(mention, candidate, ' '),
   );
 }
 
-/** Whether a label leaves room for a secret. A `key` is mostly one of a map, unless it is given to a login. */
-function namesValue(label: string, before: string): boolean {
-  if (/login(?:\(key)?=["']?$/.test(before)) return true;
-  return (secretName(label)?.certainty ?? 'unlikely') !== 'unlikely';
+/** Calls, programs and words that take a login, and so a password next to it. */
+const takesLogin = anyOf(
+  [
+    /conn(?:ect|\b)|log ?(?:ged )?[io]n|sign(?:ed)? ?in|\bsign\(|auth|cred|bind|account|user|admin|\broot\b|unlock|protect| -u |\/u:/,
+    /sql|pdo\(|mongo|redis|sequelize|database|ldap|smtp|imap|ftp|smb|snmp|ssh|wi-?fi|proxy|vault|kinit|rdp|mc alias/,
+    /crypt|cipher|hmac|fernet|hash|cert|wallet|(?:client|search)\(|openssl|gpg|zip\b|\b7z|\brar\b/,
+    secretWord,
+  ],
+  'i',
+);
+
+/** The places where a login's password stands: after a short option or the login, in a command, or in a pipe. */
+const argument = anyOf([
+  / (?:-[A-Za-z]{1,2} ?|\/p:|<<< |>)["']?$/,
+  /(?:[\w`*\]] \/ [`*]{0,2}|\b(?:admin|root|user|test|demo)[/|]|[A-Za-z\d](?:[:%,\t]|: | \| ))["'`]?$/,
+  /^(?:[$#] |\s*)[a-z][\w-]*(?: \S+){0,8} ["']?$/,
+  /(?:echo|printf)(?: \S{1,6})? ["']?$/,
+]);
+
+const takesKey = /log_?in|auth\b|sign$|hmac|cipher|fernet|wallet|client$|search$/i;
+const takesId =
+  /get(?!conn)|find|delete|select|load|fetch|retrieve|update|doc$|id$|ref$|equal|expect|assert|^(?:.*\.)?to[A-Z]|match|contain|include|decode|parse$|valid|atob|from$|push|log$|print/i;
+
+/** The function that the value is a quoted argument of. */
+function calleeOf({ before, after }: Candidate): string | undefined {
+  if (!/[(,] ?b?["']$/.test(before) || !/^["'][,).]/.test(after)) return undefined;
+  return /([\w.:>-]{1,60}) ?\((?:[^()]|\([^()]*\))*$/.exec(before)?.[1];
 }
 
-function detectionOf(text: string, candidate: Candidate): Detection | undefined {
-  const { start, value, before, after, appearance } = candidate;
-  // It is a name itself, or has a label that says what it is.
-  if (
-    /^["']?(?:=|: ?["'[{\d])/.test(after) ||
-    (identifying.test(before) && !quotedArgument.test(before)) ||
-    isPlaceholder(value)
-  )
-    return undefined;
+/** With no secret's name to go by: a value that stands where a password would. */
+function standsAsPassword(candidate: Candidate): boolean {
+  const { before, after, appearance, value } = candidate;
+  if (appearance === 'name' || appearance === 'scrambled') return false;
 
-  const label = ownLabel.exec(before)?.slice(1).find(Boolean);
-  const isNeutral = label !== undefined && neutralLabel.test(label);
-  if (label && !isNeutral && !namesValue(label, before)) return undefined;
-
-  const mention = byWordOnLine(candidate) ?? (isNeutral ? byRecord(text, candidate) : byLineAbove(text, candidate));
-  if (!mention && !standsByLogin(candidate)) return undefined;
-
-  const isGuess = (appearance === 'weak' || appearance === 'hex') && mention?.certainty !== 'certain';
-  return { ...detectionAt(start, value, mention?.kind ?? 'password'), isGuess };
-}
-
-function findNearKeywords(text: string, keywordStarts: number[]): Detection[] {
-  const detections: Detection[] = [];
-  let position = 0;
-
-  for (const keywordStart of keywordStarts) {
-    position = forEachOddWord(
-      text,
-      Math.max(position, keywordStart - 2 * reach),
-      keywordStart + recordReach,
-      (start, end) => {
-        const candidate = candidateAt(text, start, end);
-        const detection = candidate && detectionOf(text, candidate);
-        if (detection) detections.push(detection);
-      },
+  const callee = calleeOf(candidate);
+  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  if (appearance === 'hex' || (appearance === 'random' && value.length >= 22)) {
+    // These are more often ids, which functions look things up by.
+    if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
+    return (
+      appearance === 'random' &&
+      isMixed &&
+      value.length <= 64 &&
+      /^\w+$/.test(value) &&
+      callee !== undefined &&
+      !takesId.test(callee)
     );
   }
 
-  return detections;
+  const isApart =
+    /(?:^|[\s"'`:=(>|,*/%]|-[pP]|[^\0-\x7f])$/.test(before) && /^(?:$|[\s"'`<|,;)*@]|\.(?!\S)|[^\0-\x7f])/.test(after);
+  if (!isApart) return false;
+
+  // Nothing but a password is spelled with capitals, small letters, digits and symbols.
+  if (
+    appearance === 'strong' &&
+    isMixed &&
+    /\d/.test(value) &&
+    /^[^.+&?~]{8,32}$/.test(value) &&
+    !/^\W|[a-z]#\d+$/.test(value)
+  )
+    return true;
+
+  const isPiped = /^["']? ?[|>]/.test(after) && takesLogin.test(after);
+  if (!isPiped && !takesLogin.test(before)) return false;
+  if (callee === undefined)
+    return appearance === 'strong' || (argument.test(before) && (isMixed || !/: $|\t$|\| $/.test(before)));
+
+  const followsLogin = /, ?b?["']$/.test(before) || !/user|account|admin/i.test(callee);
+  return (
+    appearance === 'strong' ||
+    (followsLogin && takesLogin.test(`${callee}(`) && !takesId.test(callee.replace(/load$/, '')))
+  );
 }
 
-export const nearbySearch: Search = {
-  keywords: [...new Set([...secretKeywords, ...loginWords, '_pat', 'pat ', '_pin', 'recovery', 'backup'])],
-  find: findNearKeywords,
-};
+function detectionOf(text: string, candidate: Candidate): Detection | undefined {
+  const { start, value, appearance, label, before } = candidate;
+
+  // A label of its own says what a value is, and a `key` is mostly one of a map.
+  const isNeutral = label !== undefined && neutralLabel.test(label);
+  const isOther = label !== undefined && !isNeutral && (secretName(label)?.certainty ?? 'unlikely') === 'unlikely';
+  if (isOther && appearance !== 'strong' && !/login(?:\(key)?=["']?$/.test(before)) return undefined;
+
+  const mention = isOther
+    ? undefined
+    : (byWordOnLine(candidate) ?? (isNeutral ? byRecord : byLineAbove)(text, candidate));
+  if (!mention && !standsAsPassword(candidate)) return undefined;
+
+  const isGuess = /weak|name|hex/.test(appearance) && mention?.certainty !== 'certain';
+  return { ...detectionAt(start, value, mention?.kind ?? (value.length >= 22 ? 'secret' : 'password')), isGuess };
+}
+
+export function findByAppearance(text: string): Detection[] {
+  return candidatesIn(text).flatMap((candidate) => detectionOf(text, candidate) ?? []);
+}

@@ -33,7 +33,7 @@ function findSeedPhrases(text: string, keywordStarts: number[]): Detection[] {
 }
 
 const stated =
-  /\w{2,12}(?: (?:[\w-]{1,20} ){0,4}?(?:is|was|to)(?: now| just)?:? )(?:(["'`])([^\s"'`]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)]))/y;
+  /\w{2,12}(?: (?:(?:for|of|on|back) (?:[\w`-]{1,20} ){0,4}?)?(?:is|was|to)(?: now| just)?:? |(?<=(?:with|and|the) password) (?=`))(?:(["'`])([^\s"'`]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)]))/y;
 const notPassword = /(?:ed|ing|able|ful|less|ect|ired|ong|ine)$|^(?:secure|simple|stronger|shorter|longer|different)$/;
 
 /** A sentence that states a password, which may then be a plain word. In backticks, one that reads as code is not. */
@@ -44,15 +44,11 @@ function findStated(text: string, keywordStarts: number[]): Detection[] {
     const value = quoted ?? bare ?? withDigit;
     if (!match || !value || isPlaceholder(value) || isMessage(value) || (bare && notPassword.test(bare))) return [];
 
-    const isAboutCode =
-      / (?:field|column|input|variable|property|option|param\w*|label|type|hash\w*|policy|page|form|\w+ed) /.test(
-        match[0].replace(/ (?:changed|updated) /, ' '),
-      );
     const isCode =
-      /^[a-z]+[A-Z][A-Za-z]*$|^[A-Za-z_]+[_.(/][\w.()/]*[A-Za-z)]$|^[-/.]|^(?:bcrypt|argon2\w*|scrypt|password)$/.test(
+      /^[a-z]+[A-Z][A-Za-z]*$|^[A-Za-z_]+[_.(/][\w.()/]*[A-Za-z)]$|^[-/.]|^(?:field|input|bcrypt|argon2\w*|scrypt|password)$/.test(
         value,
       );
-    return isAboutCode || isCode || /^\d+[-+][a-z\d]*$|\[REDACTED/.test(value)
+    return isCode || /^\d+[-+][a-z\d]*$|\[REDACTED/.test(value)
       ? []
       : detectionAt(endOf(match) - quote.length - value.length, value, 'password');
   });

@@ -56,10 +56,12 @@ const rules: Rule[] = [
   },
   {
     kind: 'cookie',
-    keywords: ['sid=', 'session', 'sessid'],
+    keywords: ['.sid=', '_session=', 'sessionid=', 'sessid='],
     pattern: /(?:\.sid|_session|sessionid|sessid)=([\w%+/=.-]{20,2000})/gi,
     accepts: (value) => appearanceOf(value.replaceAll('%', '')) === 'random' || /^[a-f\d]{32}$/i.test(value),
   },
+  { kind: 'password', keywords: ['pin is', 'pin:'], pattern: /\bPIN(?: is|:) (\d{4,8})\b/g },
+
   { kind: 'url-password', keywords: ['@tcp('], pattern: /(?<=\w):([^\s:"'`]{1,100})(?=@tcp\()/g },
   {
     kind: 'password',

@@ -2,7 +2,7 @@ import { detectionAt, detectionEnding, type Detection } from '../detections.ts';
 import type { Search } from '../keywords.ts';
 import { endOf, matchAt, matches } from '../patterns.ts';
 import { appearanceOf } from './appearance.ts';
-import { secretKeywords, secretNameAfter, type SecretName } from './names.ts';
+import { isTelling, secretKeywords, secretNameAfter, type SecretName } from './names.ts';
 import { margin } from './syntax.ts';
 import { isPlaceholder, isSecretValue } from './values.ts';
 
@@ -38,22 +38,26 @@ function cellsOf(line: string, pattern: RegExp, offset = 0): Cell[] {
 function columnOf({ value }: Cell): SecretName | undefined {
   const last = value.lastIndexOf(' ') + 1;
   const secret = secretNameAfter(value.slice(0, last), value.slice(last));
-  return secret?.certainty === 'certain' || secret?.certainty === 'likely' ? secret : undefined;
+  return secret && isTelling(secret) ? secret : undefined;
 }
 
 /** The secrets in the rows that a pattern matches one after another, and where those rows end. */
 function readRows(text: string, position: number, headings: Cell[], rowPattern: RegExp, cellPattern: RegExp) {
   const detections: Detection[] = [];
-  const columns = headings.map(columnOf);
   // A plain word is a password only in a table of accounts, with rows that are no code.
   const listsAccounts = headings.some(({ value }) => accountHeading.test(value));
+  const columns = headings.map((cell) =>
+    columnOf(listsAccounts && /^pass$/i.test(cell.value) ? { ...cell, value: 'password' } : cell),
+  );
 
   for (let match; (match = matchAt(rowPattern, text, position)); position = endOf(match)) {
     const [whole, line = ''] = match;
     if (ruleLine.test(line)) continue;
 
     const cells = cellsOf(line, cellPattern, match.index + whole.lastIndexOf(line));
-    if (cells.length !== columns.length) break;
+    // A printed data frame numbers its rows, and psql leaves out a last cell that is empty.
+    if (cellPattern === spaces && cells.length > columns.length && /^\d+$/.test(cells[0]?.value ?? '')) cells.shift();
+    if (cells.length !== columns.length && !(cells.length === columns.length - 1 && /^[^|].*\|$/.test(line))) break;
 
     cells.forEach(({ start, value }, index) => {
       const column = columns[index];
@@ -64,7 +68,9 @@ function readRows(text: string, position: number, headings: Cell[], rowPattern: 
         text[start - 1] === "'" ||
         (cellPattern !== spaces && !/[\s(]/.test(line.replaceAll('\t', '')));
       const isWord = listsAccounts && isData && column.kind === 'password' && /^[!-~]{4,}$/.test(value);
-      if (isWord || appearanceOf(value)) detections.push(detectionAt(start, value, column.kind));
+      const appearance = appearanceOf(value);
+      const isLongEnough = column.kind === 'password' || appearance === 'strong' || value.length >= 12;
+      if (isWord || (appearance && isLongEnough)) detections.push(detectionAt(start, value, column.kind));
     });
   }
 

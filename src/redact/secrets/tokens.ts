@@ -137,7 +137,7 @@ export function findTokens(text: string, findDecoded: Finder, namedOnly = false)
 
 /** Starts that mark a token when something random follows them. They are public facts, most listed by gitleaks. */
 const prefixes = `
-  A3- AKCp API- AQVN CCIPAT_ CLOJARS_ EAA[ACM] EZ[AT]K FLWSECK(?:_TEST)?- NR(?:AK|II|JS)- YC[A-Z] 4b1d
+  A3- AKCp API- AQVN CCIPAT_ xa[ap]t- csk- fw_ K10 CLOJARS_ EAA[ACM] EZ[AT]K FLWSECK(?:_TEST)?- NR(?:AK|II|JS)- YC[A-Z] 4b1d
   access-(?:sandbox|development|production)- api_org_ bedrock-api-key- bkua_ cmVmd dnkey- dt0c01\\. duffel_(?:test|live)_
   eyJrIjoi fio-u- fo1_ glffct- ico- ops_ p8e- [ps]at\\. pat-[a-z]{2}\\d- pnu_ rdme_ rnd_ s-s4t2(?:ud|af)- sgp_ sha256~
   shippo_(?:live|test)_ sl\\. sm_[aps]at_ [sr]k_prod_ t1\\. tfp_ tk-us- v1\\.0- xoxe\\. xox[ar]-
@@ -150,7 +150,7 @@ const otherShapes = anyOf(
     /(?<![\w+/.-])(\w{36}_mmk|s\.[A-Za-z\d]{24})(?![\w(])/,
     /\b(?:A3T[A-Z\d]|ABIA|ACCA)([A-Z\d]{16})\b/,
     // Whoever issued it: a short label and then more random characters than an id needs.
-    /(?<![\w+/.-])(?!(?:pk|cs|toolu|call|msg|req|resp|id|test|key)_)[a-z]{2,6}_(?:[a-z]{2,6}_)?(?![a-f\d]{32})([A-Za-z\d]{32,200})(?![\w+/-]|\.\w)/,
+    /(?<![\w+/.-])(?!(?:pk|cs|toolu|call|msg|req|resp|id|test|key)_)[a-z]{2,6}_(?:[a-z][a-z\d]{1,5}_)?(?![a-f\d]{32})([A-Za-z\d]{32,200})(?![\w+/-]|\.\w)/,
   ],
   'g',
 );

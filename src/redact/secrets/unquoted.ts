@@ -103,7 +103,11 @@ function looseValue(text: string, literal: Literal, { name, before, isFirst, sig
   const { start, value: bare } = literal;
   // A test runner's verdict, not a password.
   if (name === 'PASS' && before.endsWith('--- ')) return '';
-  if (/\barn:\S+:$/.test(before)) return '';
+  if (
+    /\barn:\S+:$|\$\{$/.test(before) ||
+    (/^(?:token|key|secret|password)\d[,)]?$/.test(bare) && /[{,(] ?$/.test(before))
+  )
+    return '';
   if (looksRandom(bare)) return bare;
   if (/(?:const|let|var|final) $/.test(before) || /^(?:this|self)\./.test(name)) return '';
 

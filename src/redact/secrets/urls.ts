@@ -20,7 +20,7 @@ const segment = /\/([\w-]{20,})(?![^/?#.,;:])/g;
 
 /** An API names its resources, so a value straight after the version is a key. */
 const grantingPath =
-  /\/(?:v\d|(?:\w{1,12}[-_]?)?(?:key|token|secret|password)|invite|verify|reset)$|hooks?(?:\/[\w-]{1,30})?$|^[\w.-]*(?:ping|hook|quiknode)[\w.-]*$/i;
+  /\/(?:v\d|(?:\w{1,12}[-_]?)?(?:key|token|secret|password)|invite|verify|reset|magic|login|auth|confirm)$|^(?:api|rpc)\.[\w.-]+\/(?!tx|block|commit|blob|address)\w*[^s/]$|hooks?(?:\/[\w-]{1,30})?$|^[\w.-]*(?:ping|hook|quiknode)[\w.-]*$/i;
 
 function findKeysInUrl(match: RegExpExecArray): Detection[] {
   const url = match[0].slice(3);

@@ -1,4 +1,4 @@
-import { appearanceOf, isNumberedName } from './appearance.ts';
+import { appearanceOf, isRandom, isNumberedName } from './appearance.ts';
 import { wordSet } from '../../model/word-set.ts';
 import { anyOf } from '../patterns.ts';
 import { detectionAt, type Detection } from '../detections.ts';
@@ -88,6 +88,16 @@ export function isMessage(value: string): boolean {
  */
 export function isSecretValue(value: string, name: string, { kind, certainty }: SecretName, isData = false): boolean {
   const head = value.slice(0, 500);
+  // A salt of every printable character may look like a template or a sentence in places.
+  if (
+    head.length >= 60 &&
+    certainty !== 'unlikely' &&
+    certainty !== 'possible' &&
+    !/["']/.test(head) &&
+    /[()[\]{}|]/.test(head) &&
+    isRandom(head)
+  )
+    return true;
   if (isPlaceholder(head) || specification.test(head)) return false;
   if (location.test(head) && !(isBase64.test(head) && looksRandom(head))) return false;
   if (certainty === 'possible' && /^[a-f\d]{32}$/i.test(head)) return true;

@@ -1,0 +1,131 @@
+import { anyOf, matchAt } from '../patterns.ts';
+import { appearanceOf, isRandom, type Appearance } from './appearance.ts';
+import { isPlaceholder } from './values.ts';
+
+/** A word that looks like a credential, and that nothing straight before it calls public. */
+export interface Candidate {
+  start: number;
+  value: string;
+  appearance: Appearance;
+  /** The text on its line, as far as a secret word may stand from it. */
+  before: string;
+  after: string;
+  /** Its own name, as a field, an attribute or a long option has one. */
+  label?: string;
+}
+
+const reach = 120;
+
+const [inWord, isLetter, isDigitOrSymbol, isCapital] = [1, 2, 4, 8];
+const traits = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[\d!#$%@^]/, /[A-Z]/].reduce(
+    (bits, pattern, bit) => bits | (+pattern.test(String.fromCharCode(code)) << bit),
+    0,
+  ),
+);
+
+function traitsAt(text: string, position: number): number {
+  const code = text.charCodeAt(position);
+  return code < 128 ? (traits[code] as number) : 0;
+}
+
+/** What is joined to a value and is not part of it: emphasis, a short option, or a login and its separator. */
+const lead = /^(?:\*\*|-[pP](?=.*[A-Z\d])|(?:admin|root|user|test|demo)\/|[a-z]{2,16}%(?=[A-Za-z]{3}|\w{8}))/;
+const padding = /={1,2}(?![\w=$]|["'][\w$/#{])/y;
+
+/** A generated password may hold brackets and punctuation, which end any other word. */
+const punctuated = /(?<=(?<![^\s"'`])([^\s"'`]{0,30}))[^\s"'`]{1,40}(?![^\s"'`])/y;
+const innerPunctuation = /[A-Za-z\d][^\w\s]?[()[\]{}<>;,|][^\w\s]?[A-Za-z\d]/;
+
+function scrambledAt(text: string, position: number): { start: number; value: string } | undefined {
+  const match = matchAt(punctuated, text, position);
+  const value = match ? (match[1] ?? '') + match[0] : '';
+  const isScrambled =
+    value.length >= 10 &&
+    innerPunctuation.test(value) &&
+    /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[!-~]+$/.test(value) &&
+    !/^[\w.-]*[a-z]{3}\w*[=:([<,;|]|^\W|\|\w+\||[(,;|]\W*$|\.\w+\(|\w\(\w*\)/.test(value);
+  return isScrambled && isRandom(value) ? { start: position - (match?.[1]?.length ?? 0), value } : undefined;
+}
+
+const ownLabel =
+  /(?:(?:^|[,;{(&?|>]|\s-|\s\s)\s?["']?([\w.-]{1,40})["']?: +|(?<![\w.-])([\w.-]{1,40})["']?(?: {0,20}=>? ?|":)|--([\w-]{1,40}) |<([\w:.-]{1,40})>)["'`]?$/;
+
+/** Words that say that what follows is public, or only identifies something. */
+const identifying = anyOf(
+  [
+    /(?:\b(?:commit|sha\d*|md5|hash|digest|checksum|fingerprint|trace|request|session|job|run|build|revision|version|branch|tag|address|container|pod|ssh-\w+|uuid|etag|nonce|named?|called|file|model|template|h1)|[\W_]ids?|public key|pubkey)(?: is)?[^\w(,]{1,4}$/,
+    /(?:\b(?:cache|idempotency|partition|object|rsa|gpg|pgp|host)\b[^.,]{0,30}key|@)\W{0,3}$|base64,$/,
+  ],
+  'i',
+);
+
+/** The kind in a marker, also in one that is cut off, is no secret word. */
+const withoutMarkers = (text: string) =>
+  text.includes(']') ? text.replace(/(?<=REDACTED:)[a-z-]+|^[A-Z:]*[a-z-]+(?=\])/g, '') : text;
+
+function valueIn(text: string, wordStart: number, wordEnd: number) {
+  const word = text.slice(wordStart, wordEnd);
+  const next = text.charAt(wordEnd);
+  if (/[()[\]{}<>;,|]/.test(next + text.charAt(wordStart - 1)) && /[A-Z]/.test(word)) {
+    const scrambled = scrambledAt(text, wordStart);
+    if (scrambled) return { ...scrambled, appearance: 'scrambled' as const };
+  }
+
+  const isCalled = next === '(' && text.charCodeAt(wordEnd + 1) < 128;
+  if (isCalled || text[wordStart - 1] === '\\' || word.startsWith('//')) return undefined;
+
+  const skipped = word.length < 60 ? (lead.exec(word)?.[0].length ?? 0) : 0;
+  const tail =
+    (next === '=' || next === ';' ? /&\w{1,40}$/ : /[.?]{1,3}(?:\*\*)?$|\*\*[.?]?$/).exec(word.slice(-50))?.[0] ?? '';
+  const padded = next === '=' && !tail ? (matchAt(padding, text, wordEnd)?.[0] ?? '') : '';
+  const value = word.slice(skipped, word.length - tail.length) + padded;
+  const appearance = appearanceOf(value);
+  return appearance && { start: wordStart + skipped, value, appearance };
+}
+
+function candidateAt(text: string, wordStart: number, wordEnd: number): Candidate | undefined {
+  const found = valueIn(text, wordStart, wordEnd);
+  if (!found) return undefined;
+
+  const { start, value, appearance } = found;
+  const earlier = text.slice(Math.max(0, start - reach), start);
+  const later = text.slice(start + value.length, start + value.length + reach);
+  const before = withoutMarkers(earlier.slice(earlier.lastIndexOf('\n') + 1));
+  const after = withoutMarkers(later.split('\n', 1)[0] ?? '');
+
+  const isName = /^["']?(?:=|: ?["'[{\d])/.test(after);
+  if (isName || identifying.test(before.slice(-50)) || isPlaceholder(value)) return undefined;
+
+  const label = ownLabel.exec(before.slice(-70))?.slice(1).find(Boolean);
+  return { start, value, appearance, before, after, label };
+}
+
+/** Only words with letters, and a digit, a symbol or many capitals, are looked at closely. */
+export function candidatesIn(text: string): Candidate[] {
+  const candidates: Candidate[] = [];
+
+  // A word of six characters covers one of every six positions.
+  for (let position = 5; position < text.length; position += 6) {
+    if (!(traitsAt(text, position) & inWord)) continue;
+
+    let start = position;
+    while (start > 0 && traitsAt(text, start - 1) & inWord) start--;
+
+    let all = 0;
+    let capitals = 0;
+    for (position = start; position < text.length; position++) {
+      const bits = traitsAt(text, position);
+      if (!(bits & inWord)) break;
+      all |= bits;
+      if (bits & isCapital) capitals++;
+    }
+
+    const length = position - start;
+    const isOdd = all & isDigitOrSymbol || (capitals * 4 > length && capitals * 4 < length * 3);
+    const candidate = length >= 6 && all & isLetter && isOdd && candidateAt(text, start, position);
+    if (candidate) candidates.push(candidate);
+  }
+
+  return candidates;
+}
