@@ -1,5 +1,4 @@
-// For editors and `astro check`. `threadpress build` adds the same integration by itself.
-import { loadOptions } from './src/options/load.ts';
-import { threadpress } from './src/site/integration.ts';
+import threadpress from './src/site/index.ts';
 
-export default { outDir: '.astro/out', integrations: [threadpress(await loadOptions())] };
+// Your own site writes `import threadpress from 'threadpress'`. The options are in threadpress.config.mjs.
+export default { integrations: [threadpress()] };

@@ -9,28 +9,19 @@ const lib = join(root, 'lib');
 const stamp = join(lib, 'digest');
 
 /** What `entryPoint()` in src/options/installation.ts can name. */
-const entryPoint = /^src\/(cli\/main|site\/build\/compile-site|(\w+\/)+worker)\.ts$/;
+const entryPoint = /^src\/(cli\/main|site\/(index|loader)|(\w+\/)+worker)\.ts$/;
 
 /** Packages with native parts, or that find their own files at run time. */
-const external = ['astro', '@astrojs/*', 'satteri', 'pagefind', 'tinypool', '@shikijs/langs', '@shikijs/themes'];
-
-/**
- * `import` loads a built-in module at once, with all its lazy parts, which is a fifth of the time of a quick command.
- * These are the costly ones. In the bundle each is loaded when something of it is first used.
- */
-const lazyBuiltins = {
-  name: 'lazy-builtins',
-  setup(build) {
-    build.onResolve({ filter: /^node:(child_process|crypto|fs|os|process|util|zlib)$/ }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'lazy' } : undefined,
-    );
-
-    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
-      const lazy = `Object.create(new Proxy({}, { get: (_, name) => (loaded ??= process.getBuiltinModule('${path}'))[name] }))`;
-      return { contents: `let loaded; module.exports = ${path === 'node:process' ? 'process' : lazy};` };
-    });
-  },
-};
+const external = [
+  'astro',
+  'esbuild',
+  '@astrojs/*',
+  'satteri',
+  'pagefind',
+  'tinypool',
+  '@shikijs/langs',
+  '@shikijs/themes',
+];
 
 const sources = readdirSync(join(root, 'src'), { recursive: true })
   .map((path) => `src/${path.replaceAll('\\', '/')}`)
@@ -58,7 +49,6 @@ async function compile(digest) {
     platform: 'node',
     target: 'node22',
     external,
-    plugins: [lazyBuiltins],
     define: { SOURCE_DIGEST: JSON.stringify(digest) },
     // For the CommonJS packages in the bundle.
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
@@ -67,8 +57,17 @@ async function compile(digest) {
 
   const stale = readdirSync(lib).filter((name) => !(`lib/${name}` in metafile.outputs));
   for (const name of stale) rmSync(join(lib, name), { recursive: true });
+
+  const { bundleClient } = await import('./bundle-client.js');
+  writeFileSync(join(lib, 'client.json'), JSON.stringify(await bundleClient()));
   writeFileSync(stamp, digest);
 }
 
-const digest = digestOf([...sources, 'package.json', 'package-lock.json', 'scripts/compile.js']);
+const digest = digestOf([
+  ...sources,
+  'package.json',
+  'package-lock.json',
+  'scripts/compile.js',
+  'scripts/bundle-client.js',
+]);
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) await compile(digest);

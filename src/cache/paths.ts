@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 
 export function isInside(path: string, folder: string): boolean {
@@ -18,4 +18,20 @@ export function portablePath(root: string, path: string): string {
 
 export function slashed(path: string): string {
   return path.replaceAll(sep, '/');
+}
+
+/** Sorted, relative and with forward slashes. Links are followed. None where the folder does not exist. */
+export function filesBelow(folder: string, { withFolders = false } = {}, prefix = ''): string[] {
+  if (!prefix && !existsSync(folder)) return [];
+
+  const paths = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = folder + sep + entry.name;
+    const name = prefix + entry.name;
+    const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+
+    if (!target?.isDirectory()) return target?.isFile() ? name : [];
+    return [...(withFolders ? [name] : []), ...filesBelow(path, { withFolders }, `${name}/`)];
+  });
+
+  return prefix ? paths : paths.sort();
 }

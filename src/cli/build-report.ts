@@ -3,7 +3,7 @@ import { basename, join, relative } from 'node:path';
 import type { ArchiveReport } from '../archive/archive.ts';
 import { cachePath } from '../cache/folder.ts';
 import { isInside, realPath } from '../cache/paths.ts';
-import type { BuildResult } from '../site/build/build.ts';
+import type { BuildResult } from '../site/commands/build.ts';
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { counted } from '../render/words.ts';

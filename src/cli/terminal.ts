@@ -50,8 +50,11 @@ export function printSkipped(files: Problem[]): void {
   printProblems(files.map((file) => ({ ...file, message: `skipped: ${file.message}` })));
 }
 
+// A build changes the working folder while Astro runs.
+const workingFolder = process.cwd();
+
 /** Relative to the working folder, if it lies inside. */
 export function shortPath(path: string): string {
-  const inside = relative('.', path);
+  const inside = relative(workingFolder, path);
   return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
 }

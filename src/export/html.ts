@@ -1,16 +1,18 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { providerOf } from '../model/providers.ts';
 import type { Session } from '../model/session.ts';
 import { packageRoot } from '../options/installation.ts';
+import type { Options } from '../options/schema.ts';
+import { compileComponent } from '../render/components/container.ts';
 import type { Context, Surface } from '../render/context.ts';
 import { highlightPieces } from '../render/highlight/pieces.ts';
 import { renderGlance } from '../render/page/glance.ts';
-import { renderHeading } from '../render/page/heading.ts';
+import { headerView } from '../render/page/heading.ts';
 import { renderOutline } from '../render/page/outline.ts';
-import { h, serialise, stack } from '../render/tree.ts';
+import { h, serialise } from '../render/tree.ts';
 import { renderTurn } from '../render/turns.ts';
+import { finishTurns } from '../render/views.ts';
 
 const surface: Surface = {
   ids: true,
@@ -24,8 +26,8 @@ function readStyles(name: string): string {
   return styles.replace(/^@import '(.+)';$/gm, (_, imported: string) => readStyles(imported));
 }
 
-function renderHead(title: string) {
-  const styles = ['base.css', 'session.css', 'standalone.css'].map(readStyles).join('\n');
+function renderHead(title: string, ownStyles: string) {
+  const styles = ['base.css', 'session.css', 'standalone.css'].map(readStyles).join('\n') + ownStyles;
   const policy = `default-src 'none'; img-src data:; style-src 'sha256-${hash('sha256', styles, 'base64')}'`;
 
   return h(
@@ -35,39 +37,37 @@ function renderHead(title: string) {
     h('meta', { httpEquiv: 'Content-Security-Policy', content: policy }),
     h('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
     h('meta', { name: 'robots', content: 'noindex' }),
+    h('meta', { name: 'referrer', content: 'no-referrer' }),
     h('title', {}, title),
     h('style', {}, styles),
   );
 }
 
+export interface HtmlSettings {
+  permalink?: string | null | undefined;
+  notes: string[];
+  components?: Options['components'] | undefined;
+}
+
 /** The session's page as one file that holds everything, runs no script and asks the network for nothing. */
-export async function exportHtml(
-  session: Session,
-  { permalink, notes }: { permalink?: string | null | undefined; notes: string[] },
-): Promise<string> {
+export async function exportHtml(session: Session, { permalink, notes, components }: HtmlSettings): Promise<string> {
   const context: Context = { session, surface, pieces: [], anchor: 't1' };
-
-  // A path without a host would lead nowhere from a file on disk.
-  const origin = permalink && (/^https?:/.test(permalink) ? h('a', { href: permalink }, permalink) : permalink);
-  const remarks = [origin && ['Published at ', origin], ...notes].map(
-    (note) => note && h('p', { className: 'note' }, note),
-  );
-
-  const header = h('header', { className: 'session-header' }, stack(renderHeading(session, {}), remarks));
   const glance = renderGlance(session, context, (anchor) => `#${anchor}`);
-  const transcript = h(
-    'div',
-    { className: 'transcript' },
-    stack(session.turns.map((turn) => renderTurn(turn, context))),
-  );
-  const outline = renderOutline(session);
+  const turns = session.turns.map((turn) => renderTurn(turn, context));
 
-  const main = h(
-    'main',
-    { className: outline ? 'session outlined' : 'session', dataProvider: providerOf(session.provider).key },
-    stack(h('article', {}, stack(header, glance, transcript)), outline),
-  );
+  const [{ render, styles }] = await Promise.all([
+    compileComponent('SessionFile', components),
+    highlightPieces(context.pieces, 'final'),
+  ]);
+  const body = await render({
+    session,
+    header: headerView(session, {}),
+    permalink,
+    notes,
+    html: { glance: serialise(glance), outline: serialise(renderOutline(session)) },
+    turns: finishTurns(turns),
+  });
 
-  await highlightPieces(context.pieces, 'final');
-  return `<!doctype html>\n${serialise(h('html', { lang: 'en' }, renderHead(session.title), h('body', {}, main)))}\n`;
+  const head = serialise(renderHead(session.title, styles));
+  return `<!doctype html>\n<html lang="en">${head}<body>${body}</body></html>\n`;
 }

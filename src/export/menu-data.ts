@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { digestOf } from '../cache/store.ts';
 import type { Session } from '../model/session.ts';
 
 /** What a page's Export menu works from: JSON for a script element, or a gzipped file below the page. */
@@ -18,5 +19,6 @@ export function exportData(session: Session): ExportData {
   if (json.length <= mostInline) return { json: json.replaceAll('<', '\\u003c') };
 
   // Servers would add their own `Content-Encoding` to a name that ends in .gz.
-  return { path: 'parts/export.bin', bytes: gzipSync(json, { level: 1 }) };
+  const bytes = gzipSync(json, { level: 1 });
+  return { path: `parts/export.${digestOf(bytes).slice(0, 12)}.bin`, bytes };
 }

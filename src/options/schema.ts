@@ -41,17 +41,23 @@ export const baseSchema = z.pipe(
   z.transform((path) => `/${path}/`.replace(/\/+/g, '/')),
 );
 
+/** The components that a team can replace with its own. */
+export const componentNames = ['SessionHeader', 'Prompt', 'Reply', 'Thinking', 'ToolCall'] as const;
+
 export const optionsSchema = z.strictObject({
   title: z.prefault(text, 'Threadpress'),
   logo: z.optional(text),
   siteUrl: z.optional(address),
   base: z.optional(baseSchema),
+  prefix: z.prefault(baseSchema, '/'),
   customCss: list(text),
   templates: z.prefault(z.partialRecord(z.enum(providerKeys), text), {}),
+  components: z.prefault(z.partialRecord(z.enum(componentNames), text), {}),
   repositories: z.prefault(z.record(text, address), {}),
   sources: z.prefault(z.array(source), ['content']),
   out: z.prefault(text, 'dist'),
   cache: z.prefault(text, '.threadpress'),
+  encrypt: flag(false),
   exclude: z.prefault(z.strictObject({ ids: list(text), projects: list(text), patterns: list(pattern) }), {}),
   publish: z.prefault(z.strictObject({ thinking: flag(true), toolOutput: flag(true), images: flag(false) }), {}),
   redact: z.prefault(z.strictObject({ patterns: list(pattern), allow: list(pattern) }), {}),
@@ -61,9 +67,21 @@ export const optionsSchema = z.strictObject({
 export type UserOptions = z.input<typeof optionsSchema>;
 
 /** Checked and complete. Every path in it is absolute, and `siteUrl` is an origin. */
-export interface Options extends Omit<z.output<typeof optionsSchema>, 'base' | 'templates'> {
+export interface Options extends Omit<z.output<typeof optionsSchema>, 'base' | 'templates' | 'components'> {
+  /** The URL path of the list of sessions: the site's base, then `prefix`. Both start and end with a slash. */
   base: string;
   templates: Record<string, string>;
+  components: Record<string, string>;
   /** The site's folder, which holds the options file, `content/` and `public/`. */
   root: string;
+}
+
+/** The URL path of the output folder, which is Astro's `base`. */
+export function siteBase({ base, prefix }: Options): string {
+  return base.slice(0, base.length - prefix.length + 1);
+}
+
+/** The team's own files that the options name. */
+export function namedFiles({ logo, customCss, templates, components }: Options): string[] {
+  return [logo ?? [], customCss, Object.values(templates), Object.values(components)].flat();
 }

@@ -1,21 +1,23 @@
 import { sessionPath } from '../model/permalinks.ts';
-import { providerOf } from '../model/providers.ts';
-import type { Session } from '../model/session.ts';
+import { emptySession, type Session } from '../model/session.ts';
+import { renderListing } from './code/frame.ts';
+import { fenceListing } from './code/listings.ts';
 import type { Context, Surface } from './context.ts';
 import { highlightPieces } from './highlight/pieces.ts';
 import { imagePath } from './page/side-files.ts';
-import { h, serialise, stack } from './tree.ts';
+import { serialise } from './tree.ts';
 import { renderTurn } from './turns.ts';
+import { finishTurns, type TurnView } from './views.ts';
 
 /**
- * Chosen turns as HTML for another page, to be wrapped in `Transcript.astro`. It has no ids and no side files of its
- * own: its links, its images and the rests of its long bodies are those of the session's page.
+ * Chosen turns, for another page. They have no ids and no side files of their own: their links, images and overflow
+ * are those of the session's page.
  */
 export async function renderTurns(
   session: Session,
   turnNumbers: number[],
   { base }: { base: string },
-): Promise<string> {
+): Promise<TurnView[]> {
   const address = sessionPath(base, session.id);
   const surface: Surface = {
     ids: false,
@@ -29,5 +31,19 @@ export async function renderTurns(
   const turns = session.turns.filter(({ number }) => chosen.has(number)).map((turn) => renderTurn(turn, context));
 
   await highlightPieces(context.pieces, 'final');
-  return serialise(h('div', { className: 'transcript', dataProvider: providerOf(session.provider).key }, stack(turns)));
+  return finishTurns(turns);
+}
+
+/** A write-up's fenced code, drawn like that of a session. */
+export async function renderCodeBlock(source: string, label: string): Promise<string> {
+  const context: Context = {
+    session: emptySession('', ''),
+    surface: { ids: false, address: '', imageAddress: () => '' },
+    pieces: [],
+    anchor: '',
+  };
+
+  const listing = renderListing(fenceListing(source, label), context);
+  await highlightPieces(context.pieces, 'final');
+  return serialise(listing);
 }

@@ -31,7 +31,8 @@ export function stack(...content: Content[]): Content {
 
 /** Six times as fast as hast-util-to-html. */
 export function serialise(content: Content): string {
-  return hastToHtml(collect(content, []));
+  const nodes = collect(content, []);
+  return nodes.length > 0 ? hastToHtml(nodes) : '';
 }
 
 /** Wraps spans of the text that these elements hold between them, inside whatever already wraps it. */

@@ -1,6 +1,5 @@
-import type { Element } from 'hast';
 import { modelName } from '../model/families.ts';
-import type { Block, Subagent, Turn } from '../model/session.ts';
+import type { Block, Prompt, Subagent, Turn } from '../model/session.ts';
 import { blockAnchor, turnAnchor, type PlacedBlock } from '../model/walk.ts';
 import type { Context } from './context.ts';
 import { renderImage } from './images.ts';
@@ -8,97 +7,90 @@ import { renderMarkdown } from './markdown/index.ts';
 import { renderNotice } from './notices.ts';
 import { renderPrompt } from './prompts.ts';
 import { groupSteps, renderRunLine } from './runs.ts';
-import { renderTime } from './time.ts';
 import { renderCall } from './tools/call.ts';
-import { h, joined, stack, type Attributes, type Content } from './tree.ts';
+import { h } from './tree.ts';
+import { pendingHtml } from './views.ts';
+import type { BlockView, Linked, LinkedBlockView, PendingHtml, PromptView } from './views.ts';
+import type { SubagentView, TimeView, TurnView } from './views.ts';
 import { excerpt } from './words.ts';
 
 /** In milliseconds. A prompt that comes later than this after the start shows its date too. */
 const longestSitting = 12 * 60 * 60 * 1000;
 
-const idOf = ({ surface, anchor }: Context) => (surface.ids ? anchor : undefined);
-
-function renderAnchor({ surface, anchor }: Context): Element {
-  return h('a', { className: 'anchor', href: `${surface.address}#${anchor}`, ariaLabel: `Link to ${anchor}` });
+function linkTo({ surface, anchor }: Context): Linked {
+  return { id: surface.ids ? anchor : undefined, href: `${surface.address}#${anchor}` };
 }
 
-function foldLine(icon: string, label: string, subject: string): Element {
-  const words = subject && h('span', { className: 'subject' }, subject);
-  return h('summary', { dataIcon: icon }, joined([h('b', {}, label), words], ' '));
+function promptView(prompt: Prompt, context: Context, time?: TimeView): PromptView<PendingHtml> {
+  return { kind: prompt.kind, time, body: pendingHtml(renderPrompt(prompt, context)) };
 }
 
-function renderSubagent({ name, model, prompt, blocks }: Subagent, context: Context): Content {
-  const who = joined([name ?? 'Subagent', model && modelName(model)], ' · ');
-  const task = prompt && h('div', { className: 'prompt' }, renderPrompt({ kind: 'text', text: prompt }, context));
-
-  return h(
-    'div',
-    { className: 'subagent' },
-    stack(h('p', { className: 'who', dataIcon: 'task', title: model }, who), task, renderBlocks(blocks, context)),
-  );
+function subagentView({ name, model, prompt, blocks }: Subagent, context: Context): SubagentView<PendingHtml> {
+  return {
+    label: [name ?? 'Subagent', model && modelName(model)].filter(Boolean).join(' · '),
+    model,
+    prompt: prompt ? promptView({ kind: 'text', text: prompt }, context) : null,
+    blocks: blockViews(blocks, context),
+  };
 }
 
-function renderBlock(block: Block, context: Context): Content {
-  const own: Attributes = { id: idOf(context), dataBlock: block.type };
+function blockView(block: Block, context: Context): LinkedBlockView<PendingHtml> | [] {
+  const link = linkTo(context);
+  const markdown = (text: string) => pendingHtml(renderMarkdown(text, context));
 
   switch (block.type) {
     case 'text':
-      return h('div', { ...own, className: 'prose' }, renderMarkdown(block.text, context));
-    case 'thinking': {
-      const thoughts = h('div', { className: 'prose' }, renderMarkdown(block.text, context));
-      return h('details', own, stack(foldLine('thinking', 'Thinking', excerpt(block.text, 130)), thoughts));
-    }
+      return { type: 'text', ...link, model: block.model, body: markdown(block.text) };
+    case 'thinking':
+      return { type: 'thinking', ...link, excerpt: excerpt(block.text, 130), body: markdown(block.text) };
     case 'tool': {
-      const work = () => block.subagent && renderSubagent(block.subagent, context);
-      return h('details', { ...own, dataToolName: block.name }, renderCall(block, context, work));
+      const subagent = block.subagent && subagentView(block.subagent, context);
+      return { type: 'tool', ...link, ...renderCall(block, context), subagent };
     }
     case 'subagent': {
-      const line = foldLine('task', 'Subagent', excerpt(block.prompt ?? block.name ?? '', 130));
-      return h('details', own, stack(line, h('div', { className: 'panel' }, renderSubagent(block, context))));
+      const subject = excerpt(block.prompt ?? block.name ?? '', 130);
+      return { type: 'subagent', ...link, excerpt: subject, subagent: subagentView(block, context) };
     }
-    case 'image':
-      return h('div', own, renderImage(block, context));
-    case 'notice':
-      return renderNotice(block, own, context);
+    case 'image': {
+      const image = h('div', { id: link.id, dataBlock: 'image' }, renderImage(block, context));
+      return { type: 'image', ...link, body: pendingHtml(image) };
+    }
+    case 'notice': {
+      const notice = renderNotice(block, { id: link.id, dataBlock: 'notice' }, context);
+      return { type: 'notice', ...link, body: pendingHtml(notice) };
+    }
     case 'omitted':
-      return null;
+      return [];
   }
 }
 
 const isDrawn = (block: Block) =>
   block.type !== 'omitted' && ((block.type !== 'text' && block.type !== 'thinking') || block.text.trim() !== '');
 
-function renderBlocks(blocks: Block[], parent: Context): Content {
+function blockViews(blocks: Block[], parent: Context): BlockView<PendingHtml>[] {
   const placed = blocks.flatMap((block, index) =>
     isDrawn(block) ? { block, anchor: blockAnchor(parent.anchor, index) } : [],
   );
+  const view = ({ block, anchor }: PlacedBlock) => blockView(block, { ...parent, anchor });
 
-  // The link stands before its block: inside a summary it would be a control within a control.
-  const render = ({ block, anchor }: PlacedBlock): Content => {
-    const context = { ...parent, anchor };
-    return [renderAnchor(context), renderBlock(block, context), '\n'];
-  };
-
-  return groupSteps(placed).map((item) =>
+  return groupSteps(placed).flatMap((item): BlockView<PendingHtml> | [] =>
     Array.isArray(item)
-      ? h('details', { className: 'run' }, renderRunLine(item), '\n', item.map(render))
-      : render(item),
+      ? { type: 'run', summary: pendingHtml(renderRunLine(item)), blocks: item.flatMap(view) }
+      : view(item),
   );
 }
 
-export function renderTurn(turn: Turn, shared: Omit<Context, 'anchor'>): Element {
+/** Call `finishTurns` on the result once the context's code is highlighted. */
+export function renderTurn(turn: Turn, shared: Omit<Context, 'anchor'>): TurnView<PendingHtml> {
   const context = { ...shared, anchor: turnAnchor(turn) };
   const { startedAt, zoneUnknown } = context.session;
   const isSameSitting = Math.abs(Date.parse(turn.at ?? '') - Date.parse(startedAt ?? '')) < longestSitting;
-  const time = turn.at && renderTime(turn.at, isSameSitting ? 'time' : 'datetime', zoneUnknown);
-  const title = h('h2', { className: 'visually-hidden' }, `Turn ${turn.number}`);
-  const prompt = turn.prompt && h('div', { className: 'prompt' }, stack(time, renderPrompt(turn.prompt, context)));
+  const format = isSameSitting ? 'time' : 'datetime';
 
-  return h(
-    'section',
-    { id: idOf(context), className: 'turn' },
-    stack(title, prompt && [renderAnchor(context), prompt]),
-    '\n',
-    renderBlocks(turn.blocks, context),
-  );
+  return {
+    number: turn.number,
+    ...linkTo(context),
+    prompt: turn.prompt && promptView(turn.prompt, context, turn.at ? { at: turn.at, format, zoneUnknown } : undefined),
+    blocks: blockViews(turn.blocks, context),
+  };
 }

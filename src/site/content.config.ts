@@ -1,19 +1,5 @@
+// The content configuration of a site that is only Threadpress. A site that hosts it has these lines in its own.
 import { defineCollection } from 'astro:content';
-import { glob } from 'astro/loaders';
-import { z } from 'astro/zod';
-import pagesFolder from 'virtual:threadpress/pages-folder';
+import { sessionsLoader, sessionsSchema } from './loader.ts';
 
-const pages = defineCollection({
-  // An entry goes by its file, so that two with one slug are both seen and every error can name its file.
-  loader: glob({ base: pagesFolder, pattern: '**/[^_]*.mdx', generateId: ({ entry }) => entry }),
-  schema: z.object({
-    title: z.string().min(1),
-    description: z.string().optional(),
-    author: z.string().optional(),
-    date: z.coerce.date().optional(),
-    /** Published only beside the sample sessions, which it embeds. */
-    sample: z.boolean().default(false),
-  }),
-});
-
-export const collections = { pages };
+export const collections = { sessions: defineCollection({ loader: sessionsLoader(), schema: sessionsSchema() }) };

@@ -1,22 +1,56 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import type { LiveLoader } from 'astro/loaders';
+import type { Loader } from 'astro/loaders';
+import { z } from 'astro/zod';
 import type { Summary } from '../model/summary.ts';
 
-/** The summaries that the page being rendered may ask for, newest first. */
-export const currentSummaries = new AsyncLocalStorage<Map<string, Summary>>();
-
-function entriesOf(ids: Iterable<string> | undefined) {
-  const summaries = currentSummaries.getStore();
-
-  return [...(ids ?? summaries?.keys() ?? [])].flatMap((id) => {
-    const data = summaries?.get(id);
-    return data ? [{ id, data }] : [];
-  });
+/** How the loader gets the sessions from the integration, which has the options. */
+export interface LoaderHooks {
+  'threadpress:sessions'(): Promise<{ summaries: Summary[]; version: string }>;
 }
 
-/** Fills the `sessions` collection from the archive. Bodies stay in the cache until their page renders. */
-export const sessionLoader: LiveLoader<Summary, { id: string }, { ids: string[] }> = {
-  name: 'threadpress-sessions',
-  loadEntry: async ({ filter }) => entriesOf([filter.id])[0],
-  loadCollection: async ({ filter }) => ({ entries: entriesOf(filter?.ids) }),
-};
+/** Fills the collection `sessions` with a summary of each redacted session. Their bodies stay in our cache. */
+export function sessionsLoader(): Loader {
+  return {
+    name: 'threadpress',
+    async load({ config, store, meta, parseData, generateDigest }) {
+      const hooks = config.integrations.find(({ name }) => name === 'threadpress')?.hooks as LoaderHooks | undefined;
+      if (!hooks) throw new Error('sessionsLoader() needs threadpress() among the integrations in astro.config.mjs.');
+
+      const { summaries, version } = await hooks['threadpress:sessions']();
+      if (meta.get('version') !== version) {
+        store.clear();
+        meta.set('version', version);
+      }
+
+      const ids = new Set(summaries.map(({ id }) => id));
+      for (const id of store.keys()) if (!ids.has(id)) store.delete(id);
+
+      for (const summary of summaries) {
+        const { id } = summary;
+        const digest = generateDigest({ ...summary });
+        if (store.get(id)?.digest !== digest)
+          store.set({ id, digest, data: await parseData({ id, data: { ...summary } }) });
+      }
+    },
+  };
+}
+
+/** Checks the fields that `/sessions.json` has too. The others pass as they are. */
+export function sessionsSchema(): z.ZodType<Summary> {
+  const count = z.number().nonnegative();
+  const name = z.string().nullable();
+
+  const schema = z.looseObject({
+    id: z.string().min(1),
+    title: z.string().min(1),
+    provider: name,
+    models: z.array(z.string()),
+    startedAt: z.string().nullable(),
+    project: name,
+    author: name,
+    branch: name,
+    tags: z.record(z.string(), z.string()),
+    counts: z.looseObject({ prompts: count, thinking: count, toolCalls: count }),
+  });
+
+  return schema as z.ZodType as z.ZodType<Summary>;
+}

@@ -1,15 +1,31 @@
-import { getLiveCollection } from 'astro:content';
-import type { Summary } from '../model/summary.ts';
+// What routes and components read: the `sessions` collection, and the content that was prepared for its pages.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { getCollection } from 'astro:content';
+import paths from 'virtual:threadpress/paths';
+import { newestFirst, type Summary } from '../model/summary.ts';
+import type { CachedView, Manifest } from './content/pages.ts';
 
-/** Entries of the `sessions` collection, in the order asked for. */
-export async function getSessions(ids: string[]): Promise<Summary[]> {
-  const { entries = [], error } = await getLiveCollection('sessions', { ids });
-  if (error) throw error;
-  return entries.map((entry) => entry.data);
+/** A build asks once. In `astro dev` the answer can change between requests. */
+export function oncePerBuild<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return import.meta.env.DEV ? make : () => (value ??= make());
 }
 
-export async function getSession(id: string | undefined): Promise<Summary> {
-  const [summary] = await getSessions(id === undefined ? [] : [id]);
-  if (!summary) throw new Error(`The collection holds no session ${id}.`);
-  return summary;
+/** Every session's summary, newest first. */
+export const getSessions = oncePerBuild(async (): Promise<Summary[]> => {
+  const entries = await getCollection('sessions');
+  return entries.map(({ data }) => data).sort(newestFirst);
+});
+
+export const getManifest = oncePerBuild((): Manifest => JSON.parse(readFileSync(paths.manifest, 'utf8')));
+
+export function readView<View>({ digest }: CachedView): View {
+  return JSON.parse(readFileSync(join(paths.views, digest), 'utf8'));
+}
+
+/** Node loads the renderer, with its native parser and its grammars, so that Vite need not bundle it. */
+export function getRenderer(): typeof import('./content/worker.ts') {
+  return createRequire(paths.renderer)(paths.renderer);
 }

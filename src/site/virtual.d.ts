@@ -1,6 +1,11 @@
 declare module 'virtual:threadpress/options' {
-  const options: Pick<import('../options/schema.ts').Options, 'title' | 'base' | 'siteUrl' | 'repositories'>;
+  const options: import('./integration/vite-plugins.ts').PageOptions;
   export default options;
+}
+
+declare module 'virtual:threadpress/paths' {
+  const paths: Record<'manifest' | 'views' | 'renderer', string>;
+  export default paths;
 }
 
 declare module 'virtual:threadpress/logo' {
@@ -10,9 +15,8 @@ declare module 'virtual:threadpress/logo' {
 
 declare module 'virtual:threadpress/custom-css' {}
 
-declare module 'virtual:threadpress/pages-folder' {
-  const url: string;
-  export default url;
+declare module 'virtual:threadpress/components' {
+  export const { SessionHeader, Prompt, Reply, Thinking, ToolCall }: typeof import('../render/components/index.ts');
 }
 
 declare module 'virtual:threadpress/templates' {
@@ -20,12 +24,21 @@ declare module 'virtual:threadpress/templates' {
   export default byProviderKey;
 }
 
+declare module 'virtual:threadpress/write-ups' {
+  type WriteUp = import('./write-ups/read.ts').WriteUp;
+  const writeUps: (Omit<WriteUp, 'text'> & { load(): Promise<import('astro').MDXInstance<object>> })[];
+  export default writeUps;
+}
+
 declare namespace App {
   interface Locals {
-    /** What the build worked out for this page. Each route names its type. */
-    props: unknown;
-    /** The made-up samples stand in for transcripts of the site's own. */
-    showsSamples: boolean;
-    failure?: unknown;
+    /** The file of the write-up that is being rendered, for messages. */
+    writeUpFile?: string;
   }
+}
+
+// For `tsc`, which cannot read components. `astro check` and editors find each one's own types first.
+declare module '*.astro' {
+  const component: import('astro/runtime/server/index.js').AstroComponentFactory;
+  export default component;
 }

@@ -3,7 +3,6 @@ import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { prepareCache } from '../../src/cache/folder.ts';
 import { packageRoot } from '../../src/options/installation.ts';
 import { readFiles, temporaryFolder, writeFiles } from '../support/files.ts';
 import { csmLine, shellCall, specStory } from '../support/transcripts.ts';
@@ -31,8 +30,6 @@ function checkout() {
 
 async function expectSameAsCold(root) {
   const cold = temporaryFolder();
-  prepareCache(join(cold, 'cache'));
-  cpSync(join(root, '.threadpress/templates'), join(cold, 'cache/templates'), { recursive: true });
   await build(root, '--cache', join(cold, 'cache'), '--out', join(cold, 'site'));
 
   const seen = await asReaderSees(join(root, 'dist'), queries);
@@ -123,6 +120,7 @@ test('a page that was changed in the output is put right', async () => {
 test('a new version trusts nothing that the last one cached', async () => {
   const next = temporaryFolder({ 'package.json': JSON.stringify({ type: 'module', version: '99.0.0' }) });
   cpSync(join(packageRoot, 'src'), join(next, 'src'), { recursive: true });
+  cpSync(join(packageRoot, 'scripts'), join(next, 'scripts'), { recursive: true });
   symlinkSync(join(packageRoot, 'node_modules'), join(next, 'node_modules'));
   const providers = join(next, 'src/model/providers.ts');
   writeFileSync(providers, readFileSync(providers, 'utf8').replace("name: 'Codex'", "name: 'Renamed'"));

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -34,12 +34,12 @@ describe('the output folder', () => {
   });
 });
 
-test('sources with no session are an error', async () => {
+test('a site with no session builds, and says how to add one', async () => {
   const root = temporaryFolder({ 'content/notes.md': '# Notes' });
-  const { code, stderr } = await runCli(['build'], { cwd: root });
+  const { stderr } = await build(root);
 
-  expect([code, existsSync(join(root, 'dist'))]).toEqual([1, false]);
-  expect(stderr).toMatch(/notes.md: skipped[^]*No session was found/);
+  expect(stderr).toMatch(/notes.md: skipped[^]*No session was found[^]*threadpress add/);
+  expect(readFileSync(join(root, 'dist/index.html'), 'utf8')).toContain('threadpress add');
 });
 
 describe('a site with secrets and a broken line', () => {

@@ -38,7 +38,7 @@ for (const id of ['small', 'large']) {
 
     expect(download.suggestedFilename()).toBe(`${id}.md`);
     expect(readFileSync(await download.path(), 'utf8')).toBe(stdout);
-    expect(existsSync(join(site.out, 's', id, 'parts/export.bin'))).toBe(id === 'large');
+    expect(existsSync(join(site.out, 's', id, 'parts'))).toBe(id === 'large');
   });
 }
 
@@ -67,11 +67,11 @@ test('the conversation can be copied alone, and nothing is loaded for it before 
   page.on('request', (request) => requested.push(request.url()));
   await openMenu(page, 'large');
   await page.locator('.export-menu').getByLabel('Conversation only').check();
-  expect(requested.filter((url) => /export\.bin|documents/.test(url))).toEqual([]);
+  expect(requested.filter((url) => /export\.\w+\.bin|documents/.test(url))).toEqual([]);
 
   await choose(page, 'Copy for Notion');
   expect(await clipboard(page, 'text/plain')).not.toContain('glaze');
-  expect(requested.filter((url) => /export\.bin|documents/.test(url))).toHaveLength(2);
+  expect(requested.filter((url) => /export\.\w+\.bin|documents/.test(url))).toHaveLength(2);
 });
 
 test('with no clipboard API the older command copies, and if that is refused the menu says so', async ({ page }) => {
@@ -86,7 +86,7 @@ test('with no clipboard API the older command copies, and if that is refused the
 });
 
 test('a side file that is missing is reported', async ({ page }) => {
-  await page.route('**/export.bin', (route) => route.fulfill({ status: 404 }));
+  await page.route('**/export.*.bin', (route) => route.fulfill({ status: 404 }));
   await openMenu(page, 'large');
   await choose(page, 'Copy for Confluence');
   await expect(status(page)).toContainText('could not be loaded');

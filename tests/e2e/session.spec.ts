@@ -188,7 +188,7 @@ test('a page needs at most 30 KB of gzipped script and style', async ({ page }) 
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(30_000);
 });
 
-test('every view is accessible, closed and open, and so is a page of rests', async ({ page }) => {
+test('every view is accessible, closed and open, and so is an overflow page', async ({ page }) => {
   await open(page);
   await expectAccessible(page);
 
@@ -196,7 +196,12 @@ test('every view is accessible, closed and open, and so is a page of rests', asy
   await expect(page.locator('#t1-3 ins .k')).toBeVisible();
   await expectAccessible(page);
 
-  await open(page, 'parts/rest/1/');
+  await page.goto(
+    await page
+      .locator('a.more')
+      .first()
+      .evaluate((link) => link.href),
+  );
   await expectAccessible(page);
 });
 

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { toStorage } from '../../src/export/writers/confluence.ts';
 import { toMarkdown } from '../../src/export/writers/markdown.ts';
 import { toBlocks } from '../../src/export/writers/notion.ts';
-import { renderSession } from '../../src/render/page/index.ts';
 import { textOfBlocks } from '../push/stand-ins/notion-rules.ts';
 import { readStorage } from '../push/stand-ins/storage-rules.ts';
+import { renderPages } from '../render/support.ts';
 import { marks, markup, textOf, words } from './hostile.ts';
 import { readMarkdown } from './markdown-reader.ts';
 import { documentFor, reply, sessionOf } from './sessions.ts';
@@ -29,7 +29,7 @@ const secondTurn = (session) => documentFor(session).turns[1];
 
 const readers = {
   async page(session) {
-    const { transcript } = (await renderSession(session, { base: '/' })).pages[0];
+    const { transcript } = (await renderPages(session)).pages[0];
     return shownText(htmlToHast(transcript, { fragment: true }));
   },
   Markdown: (session) =>

@@ -89,8 +89,8 @@ test.each([
   ['a wide table', `${'|a'.repeat(3000)}|\n${'|-'.repeat(3000)}|\n${'x|\n'.repeat(3000)}core`],
   ['references', `[a]: https://example.com/${'x'.repeat(20_000)}\n\n${'[a] '.repeat(5000)}core`],
 ])('extreme %s lose nothing and stay in proportion', async (_, source) => {
-  const { pages, rests } = await render([[null, reply(source)]]);
-  const html = pages[0].transcript + rests.map((rest) => rest.html).join('');
+  const { pages, overflow } = await render([[null, reply(source)]]);
+  const html = pages[0].transcript + overflow.map(({ html }) => html).join('');
 
   expect(html).toContain('core');
   expect(html.length).toBeLessThan(source.length * 30);

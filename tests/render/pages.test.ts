@@ -4,7 +4,7 @@ import { pageOfAnchor } from '../../src/model/anchors.ts';
 import { resumeCommand } from '../../src/model/resume.ts';
 import { renderTurns } from '../../src/render/embed.ts';
 import { grammarFiles } from '../../src/render/highlight/grammars.ts';
-import { edit, numberedLines, render, reply, sessionOf, shell, textOf, tool } from './support.ts';
+import { edit, numberedLines, render, reply, sessionOf, shell, textOf, tool, turnsHtml } from './support.ts';
 
 const codeOf = (html) => [...html.matchAll(/<pre.*?<\/pre>/gs)].map(([pre]) => textOf(pre));
 const image = (mediaType, data) => ({ type: 'image', mediaType, data });
@@ -13,17 +13,17 @@ test.each([
   ['many lines', numberedLines(40_000)],
   ['one line of emoji', `a${'😀'.repeat(300_000)}`],
 ])('a body of %s shows its head, and its parts hold exactly the rest', async (_, output) => {
-  const { pages, rests } = await render([['Run it', shell('run', output)]]);
-  const chunks = [codeOf(pages[0].transcript)[1], ...rests.flatMap(({ html }) => codeOf(html))];
+  const { pages, overflow } = await render([['Run it', shell('run', output)]]);
+  const chunks = [codeOf(pages[0].transcript)[1], ...overflow.flatMap(({ html }) => codeOf(html))];
 
   expect(pages[0].transcript.length).toBeLessThan(10_000);
-  expect(pages[0].transcript).toContain('href="/s/one/parts/rest/1/#r1"');
+  expect(pages[0].transcript).toContain('href="/s/one/parts/rest/1-v/#r1"');
   expect(chunks.join('') === output && chunks.every((chunk) => chunk.isWellFormed())).toBe(true);
 });
 
 test('the rests of many bodies share few files', async () => {
-  const { rests } = await render([['Run them', ...Array(60).fill(shell('run', numberedLines(700)))]]);
-  expect(rests).toHaveLength(2);
+  const { overflow } = await render([['Run them', ...Array(60).fill(shell('run', numberedLines(700)))]]);
+  expect(overflow).toHaveLength(2);
 });
 
 test('a very long session continues on further pages, where every anchor is found', async () => {
@@ -54,7 +54,7 @@ test('a small session is wholly highlighted, and a large one names the grammars 
   expect(small.pages[0].transcript).toContain('<span class="k">func</span>');
   expect(large.languages).toEqual(['go']);
   expect(large.pages[0].transcript).toContain('<span class="k">pass</span>');
-  expect((await grammarFiles(['go'])).map(({ path }) => path)).toEqual(['grammars/go.json', 'grammars/onig.wasm']);
+  expect((await grammarFiles(['go'])).map(({ path }) => path)).toEqual(['go.json', 'onig.wasm']);
 });
 
 test('a page does not depend on the languages of pages rendered before it', async () => {
@@ -138,7 +138,7 @@ test('raster images become side files, and all others a placeholder', async () =
 
 test("embedded turns have no ids, and link to the session's page", async () => {
   const session = sessionOf([['First'], ['Second', shell('run', numberedLines(5000))]]);
-  const html = await renderTurns(session, [2], { base: '/ai/' });
+  const html = await turnsHtml(await renderTurns(session, [2], { base: '/ai/' }));
 
   expect(html).not.toMatch(/ id=|First/);
   expect(new Set(html.match(/(?<=href=")[^"]+/g))).toEqual(new Set(['/ai/s/one/#t2', '/ai/s/one/#t2-1']));

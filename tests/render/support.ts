@@ -1,4 +1,5 @@
 import { emptySession } from '../../src/model/session.ts';
+import { compileComponent } from '../../src/render/components/container.ts';
 import { renderSession } from '../../src/render/page/index.ts';
 
 export const reply = (text) => ({ type: 'text', text });
@@ -42,7 +43,25 @@ export function sessionOf(turns, fields = {}) {
 export const numberedLines = (count, word = 'line') =>
   Array.from({ length: count }, (_, index) => `${word} number${index + 1} of the output`).join('\n');
 
-export const render = (turns, fields, options) => renderSession(sessionOf(turns, fields), { base: '/', ...options });
+/** Turns as the components draw them. */
+export async function turnsHtml(turns) {
+  const { render } = await compileComponent('Turn');
+  return (await Promise.all(turns.map(render))).join('');
+}
+
+/** A session's pages, each with the HTML of its `heading` and its `transcript`. */
+export async function renderPages(session, options) {
+  const rendered = await renderSession(session, { base: '/', version: 'v', ...options });
+  const header = await compileComponent('SessionHeader');
+
+  for (const page of rendered.pages) {
+    page.heading = await header.render({ ...page.header, session });
+    page.transcript = await turnsHtml(page.turns);
+  }
+  return rendered;
+}
+
+export const render = (turns, fields, options) => renderPages(sessionOf(turns, fields), options);
 
 export async function htmlOf(...blocks) {
   return (await render([[null, ...blocks]])).pages[0].transcript;

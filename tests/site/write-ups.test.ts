@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { writeUpPath } from '../../src/site/write-ups/paths.ts';
+import { writeUpPath } from '../../src/site/write-ups/read.ts';
 import { plainText } from '../../src/site/write-ups/plain-text.ts';
-import { renderersFor } from '../../src/site/write-ups/renderers.ts';
+import { chosenTurns } from '../../src/site/content/worker.ts';
 import { runCli } from '../support/cli.ts';
 import { temporaryFolder } from '../support/files.ts';
 import { chat, contentOf } from './support.ts';
@@ -23,14 +23,13 @@ test('search gets the words and code of a page, and none of its machinery', () =
 
 describe('choosing turns', () => {
   const session = chat('a', { turns: [['One'], ['Two'], ['Three'], ['Four']] });
-  const { embed } = renderersFor({ resolve: (id) => id, load: () => session }, '/');
 
   test.each([
     [undefined, [1, 2, 3, 4]],
     ['2-3', [2, 3]],
     ['3-, 1', [1, 3, 4]],
-  ])('%s gives %j', async (turns, numbers) => {
-    expect((await embed('a', turns)).numbers).toEqual(numbers);
+  ])('%s gives %j', (turns, numbers) => {
+    expect(chosenTurns(session, turns)).toEqual(numbers);
   });
 
   test.each([
@@ -39,8 +38,8 @@ describe('choosing turns', () => {
     ['3-2', 'Write turns'],
     ['0', 'Write turns'],
     ['', 'Write turns'],
-  ])('"%s" is refused', async (turns, message) => {
-    await expect(embed('a', turns)).rejects.toThrow(message);
+  ])('"%s" is refused', (turns, message) => {
+    expect(() => chosenTurns(session, turns)).toThrow(message);
   });
 });
 
@@ -51,7 +50,7 @@ test.each([
   ['a syntax error', { 'notes.mdx': titled('Fine\n\n<Session id="a">') }, /notes\.mdx:7:1/],
   ['a missing title', { 'notes.mdx': 'Words' }, /notes\.mdx[^]*title/],
   ['a remote image', { 'notes.mdx': titled('![](https://example.com/a.png)') }, /notes\.mdx: .*other hosts/],
-  ['two pages at one address', { 'a b.mdx': titled(''), 'a-b.mdx': titled('') }, /a b\.mdx: a-b\.mdx has the same/],
+  ['two pages at one address', { 'a b.mdx': titled(''), 'a-b.mdx': titled('') }, /a b\.mdx: .*a-b\.mdx has the same/],
 ])('%s fails the build by name', async (_, pages, message) => {
   const files = Object.entries(pages).map(([name, content]) => [`content/pages/${name}`, content]);
   const cwd = temporaryFolder({ ...contentOf(chat('a')), ...Object.fromEntries(files) });

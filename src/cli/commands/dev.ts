@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Address } from '../../site/build/serve.ts';
+import type { Address } from '../../site/commands/serve.ts';
 import type { Overrides } from '../../options/load.ts';
 import { withAddressFlags } from '../address-flags.ts';
 import { withExamples } from '../help.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Address } from '../../site/build/serve.ts';
+import type { Address } from '../../site/commands/serve.ts';
 import type { Overrides } from '../../options/load.ts';
 import { withAddressFlags } from '../address-flags.ts';
 import { withExamples } from '../help.ts';
@@ -20,6 +20,6 @@ export function serveCommand(program: Command): void {
 
 async function serve(folder: string | undefined, flags: Overrides & Address): Promise<void> {
   const { out } = await optionsFor({ site: flags.site, out: folder ?? flags.out });
-  const { serveSite } = await import('../../site/build/serve.ts');
+  const { serveSite } = await import('../../site/commands/serve.ts');
   print(`Serving ${await serveSite(out, flags)}`);
 }

@@ -24,14 +24,14 @@ export async function tokeniserFor(language: string): Promise<Tokeniser> {
   return tokeniser;
 }
 
-/** The files of the site that browsers need in order to highlight these languages. */
+/** The files that browsers need in order to highlight these languages. */
 export async function grammarFiles(languages: Iterable<string>): Promise<{ path: string; content: string | Buffer }[]> {
   const grammars = await Promise.all(
     [...new Set(languages)].sort().map(async (language) => ({
-      path: `grammars/${language}.json`,
+      path: `${language}.json`,
       content: JSON.stringify(await grammarsOf(language)),
     })),
   );
 
-  return grammars.length > 0 ? [...grammars, { path: 'grammars/onig.wasm', content: readEngine() }] : [];
+  return grammars.length > 0 ? [...grammars, { path: 'onig.wasm', content: readEngine() }] : [];
 }

@@ -4,8 +4,7 @@ import { providerOf } from '../../model/providers.ts';
 import type { Session, Usage } from '../../model/session.ts';
 import { clipped } from '../../model/text.ts';
 import type { IconName } from '../icons.ts';
-import { renderTime } from '../time.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import type { Chip, HeaderView } from '../views.ts';
 import { counted } from '../words.ts';
 
 export interface HeadingOptions {
@@ -23,10 +22,6 @@ const facetIcons: Partial<Record<Facet, IconName>> = {
 };
 const isWebAddress = (address: string) => /^https?:\/\//i.test(address);
 
-function chip(text: string, icon: IconName | undefined, href: string | undefined, more = {}): Content {
-  return h(href ? 'a' : 'span', { className: 'chip', dataIcon: icon, href, ...more }, clipped(text, 120));
-}
-
 /** The web address of a commit, from a repository's address as a browser or `git remote` gives it. */
 function commitAddress(repository: string | undefined, commit: string): string | undefined {
   const address = repository
@@ -37,30 +32,33 @@ function commitAddress(repository: string | undefined, commit: string): string |
   return `${address}/${address.includes('//bitbucket.org/') ? 'commits' : 'commit'}/${commit}`;
 }
 
-function renderChips(session: Session, { list, repositoryUrl }: HeadingOptions): Content {
+function chipsOf(session: Session, { list, repositoryUrl }: HeadingOptions): Chip[] {
   const commit = session.tags.git_commit ?? '';
   const commitLink = commitAddress(repositoryUrl ?? session.repositoryUrl, commit);
 
-  const chips = [...new Set(chipOrder)].map((facet) =>
-    facetValues(session, facet).map((value) => {
+  const chips = [...new Set(chipOrder)].flatMap((facet) =>
+    facetValues(session, facet).flatMap((value): Chip | [] => {
       if (commitLink && value === `git_commit:${commit}`) {
-        return chip(commit.slice(0, 7), 'commit', commitLink, { title: value, rel: 'noreferrer' });
+        return { text: commit.slice(0, 7), icon: 'commit', href: commitLink, title: value };
       }
 
-      if (facet === 'model' && value === session.provider) return null;
+      if (facet === 'model' && value === session.provider) return [];
 
-      const href = list && `${list}?${new URLSearchParams({ [facet]: value })}`;
-      const dataProvider = facet === 'provider' ? providerOf(value).key : undefined;
-      const title = facet === 'model' ? session.models.join(', ') : undefined;
-      return chip(value, facetIcons[facet], href, { dataProvider, title });
+      return {
+        text: clipped(value, 120),
+        icon: facetIcons[facet],
+        href: list && `${list}?${new URLSearchParams({ [facet]: value })}`,
+        provider: facet === 'provider' ? providerOf(value).key : undefined,
+        title: facet === 'model' ? session.models.join(', ') : undefined,
+      };
     }),
   );
 
-  const pulls = session.pullRequestUrls?.filter(isWebAddress).map((href) => {
-    return chip(`Pull request ${/\/(\d+)\/?$/.exec(href)?.[1] ?? ''}`, 'branch', href, { rel: 'noreferrer' });
+  const pulls = (session.pullRequestUrls ?? []).filter(isWebAddress).map((href): Chip => {
+    return { text: `Pull request ${/\/(\d+)\/?$/.exec(href)?.[1] ?? ''}`, icon: 'branch', href };
   });
 
-  return stack(chips, pulls);
+  return [...chips, ...pulls];
 }
 
 function durationOf({ startedAt, endedAt }: Session): string | null {
@@ -77,18 +75,17 @@ function durationOf({ startedAt, endedAt }: Session): string | null {
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const usageLabels = { input: 'in', output: 'out', cacheRead: 'read from cache', cacheWrite: 'written to cache' };
 
-function renderUsage(usage: Usage): Content {
+function usageFacts(usage: Usage): HeaderView['facts'] {
   const used = (Object.keys(usageLabels) as (keyof Usage)[]).filter((kind) => usage[kind] > 0);
   const total = used.reduce((sum, kind) => sum + usage[kind], 0);
   const title = used.map((kind) => `${counted(usage[kind], 'token')} ${usageLabels[kind]}`).join('\n');
-  const written = usage.output > 0 && ` (${compact.format(usage.output)} out)`;
+  const written = usage.output > 0 ? ` (${compact.format(usage.output)} out)` : '';
 
-  return total > 0 && h('span', { title }, `${compact.format(total)} tokens`, written);
+  return total > 0 ? [{ text: `${compact.format(total)} tokens${written}`, title }] : [];
 }
 
-/** The title, the chips and the line of facts. */
-export function renderHeading(session: Session, options: HeadingOptions): Content {
-  const { startedAt, zoneUnknown, usage } = session;
+export function headerView(session: Session, options: HeadingOptions): HeaderView {
+  const { title, startedAt, zoneUnknown, usage } = session;
   const { prompts, toolCalls, thinking } = countsOf(session);
 
   const facts = [
@@ -96,16 +93,12 @@ export function renderHeading(session: Session, options: HeadingOptions): Conten
     prompts > 0 && counted(prompts, 'prompt'),
     toolCalls > 0 && counted(toolCalls, 'tool call'),
     thinking > 0 && counted(thinking, 'thought'),
-  ].map((fact) => fact && h('span', {}, fact));
+  ].flatMap((text) => (text ? { text } : []));
 
-  const line = [startedAt && renderTime(startedAt, 'datetime', zoneUnknown), facts, usage && renderUsage(usage)];
-  const rows = [
-    h('p', { className: 'facts' }, joined(line, ' · ')),
-    h('p', { className: 'chips' }, renderChips(session, options)),
-  ];
-
-  return stack(
-    h('h1', {}, session.title),
-    rows.filter((row) => row.children.length > 0),
-  );
+  return {
+    title,
+    time: startedAt ? { at: startedAt, zoneUnknown } : undefined,
+    facts: [...facts, ...(usage ? usageFacts(usage) : [])],
+    chips: chipsOf(session, options),
+  };
 }

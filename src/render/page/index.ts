@@ -3,29 +3,30 @@ import { sessionPath } from '../../model/permalinks.ts';
 import type { Session } from '../../model/session.ts';
 import type { Context, Surface } from '../context.ts';
 import { highlightPieces } from '../highlight/pieces.ts';
-import { serialise, stack } from '../tree.ts';
+import { serialise } from '../tree.ts';
 import { renderTurn } from '../turns.ts';
+import { finishTurns, type HeaderView, type TurnView } from '../views.ts';
 import { renderGlance } from './glance.ts';
-import { renderHeading, type HeadingOptions } from './heading.ts';
+import { headerView, type HeadingOptions } from './heading.ts';
 import { renderOutline } from './outline.ts';
 import { bodyLimitOf, paginate } from './paginate.ts';
-import { imagePath, renderRests, restPacker, restPath } from './side-files.ts';
+import { imagePath, renderRests, restPacker } from './side-files.ts';
 
-/** A page of a session's turns. Its pieces are HTML, each `''` where there is nothing to show. */
-export interface TurnsPage {
+/** A page of a session's turns. `glance` and `outline` are HTML, each `''` where there is nothing to show. */
+export interface PageView {
   /** Below the session's folder: `''` for the first page. */
   path: string;
   firstAnchor: string;
-  heading: string;
+  header: HeaderView;
   glance: string;
   outline: string;
-  transcript: string;
+  turns: TurnView[];
 }
 
 export interface RenderedSession {
-  pages: TurnsPage[];
-  /** Pages that hold the rests of long bodies. */
-  rests: { path: string; html: string }[];
+  pages: PageView[];
+  /** Overflow pages: the part of a long body that is not on the session's page. */
+  overflow: { path: string; html: string }[];
   images: { path: string; content: Buffer }[];
   /** The languages that browsers will highlight, for `grammarFiles`. */
   languages: string[];
@@ -33,9 +34,10 @@ export interface RenderedSession {
 
 const pagePath = (index: number) => (index === 0 ? '' : `parts/${index + 1}/`);
 
+/** `version` names the overflow pages, so it must change whenever they could. */
 export async function renderSession(
   session: Session,
-  { base, ...options }: Omit<HeadingOptions, 'list'> & { base: string },
+  { base, version, ...options }: Omit<HeadingOptions, 'list'> & { base: string; version: string },
 ): Promise<RenderedSession> {
   const folder = sessionPath(base, session.id);
   const bodyLimit = bodyLimitOf(session);
@@ -43,7 +45,8 @@ export async function renderSession(
   const firstAnchors = shares.map(({ firstAnchor }) => firstAnchor);
   const addressOf = (anchor: string) => `${folder}${pagePath(pageOfAnchor(anchor, firstAnchors))}#${anchor}`;
 
-  const rests = restPacker(folder);
+  const overflowPath = (index: number) => `parts/rest/${index + 1}-${version}/`;
+  const rests = restPacker((index) => folder + overflowPath(index));
   const images = new Map<string, Buffer>();
   const surface: Surface = {
     ids: true,
@@ -56,31 +59,31 @@ export async function renderSession(
     },
   };
 
-  const heading = serialise(renderHeading(session, { ...options, list: base }));
+  const header = headerView(session, { ...options, list: base });
   const nearby = (anchor: string) => (pageOfAnchor(anchor, firstAnchors) === 0 ? `#${anchor}` : addressOf(anchor));
   const languages = new Set<string>();
-  const pages: TurnsPage[] = [];
+  const pages: PageView[] = [];
 
   for (const [index, { firstAnchor, turns }] of shares.entries()) {
     const context: Context = { session, surface, pieces: [], anchor: firstAnchor };
     const glance = index === 0 && renderGlance(session, context, nearby);
-    const transcript = stack(turns.map((turn) => renderTurn(turn, context)));
+    const views = turns.map((turn) => renderTurn(turn, context));
 
     for (const language of await highlightPieces(context.pieces, 'page')) languages.add(language);
 
     pages.push({
       path: pagePath(index),
       firstAnchor,
-      heading,
+      header,
       glance: serialise(glance),
       outline: serialise(renderOutline({ ...session, turns })),
-      transcript: serialise(transcript),
+      turns: finishTurns(views),
     });
   }
 
   return {
     pages,
-    rests: rests.pages.map((kept, index) => ({ path: restPath(index), html: serialise(renderRests(kept)) })),
+    overflow: rests.pages.map((kept, index) => ({ path: overflowPath(index), html: serialise(renderRests(kept)) })),
     images: Array.from(images, ([path, content]) => ({ path, content })),
     languages: [...languages].sort(),
   };

@@ -17,15 +17,13 @@ export interface KeptChunk {
   next?: { href: string; chunk: Chunk } | undefined;
 }
 
-export const restPath = (page: number) => `parts/rest/${page + 1}/`;
-
 /** Below the session's folder. The name follows from the content, so that an embed can point at the same file. */
 export function imagePath({ data, mediaType }: Image & { data: string }): string {
   return `parts/${digestOf(data)}.${imageExtensions.get(mediaType)}`;
 }
 
-/** Packs the rests of long bodies into pages below `folder`, the session's address. */
-export function restPacker(folder: string) {
+/** Packs the rests of long bodies into overflow pages. */
+export function restPacker(pageAddress: (index: number) => string) {
   const pages: KeptChunk[][] = [];
   let size = Infinity;
   let count = 0;
@@ -41,7 +39,7 @@ export function restPacker(folder: string) {
 
       const entry: KeptChunk = { id: `r${++count}`, chunk, anchor, origin };
       pages.at(-1)?.push(entry);
-      return { entry, href: `${folder}${restPath(pages.length - 1)}#${entry.id}`, chunk };
+      return { entry, href: `${pageAddress(pages.length - 1)}#${entry.id}`, chunk };
     });
 
     for (const [index, { entry }] of kept.entries()) entry.next = kept[index + 1];

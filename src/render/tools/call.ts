@@ -2,6 +2,7 @@ import type { ToolCall, ToolPart } from '../../model/session.ts';
 import { partText } from '../../model/walk.ts';
 import type { Context } from '../context.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
+import { pendingHtml } from '../views.ts';
 import { renderToolLine } from './line.ts';
 import { renderPart } from './parts.ts';
 
@@ -21,15 +22,21 @@ function renderAbout(call: ToolCall, shown: string[], isAlone: boolean): Content
   return notes.some(Boolean) && h('p', { className: 'about' }, joined(notes, ' · '));
 }
 
-/** What a call's fold holds. `work` is its subagent's, which stands between what was asked and what came back. */
-export function renderCall(call: ToolCall, context: Context, work: () => Content): Content {
-  const { line, shown } = renderToolLine(call, context);
+/** A call's line, and what its fold holds before and after the work of its subagent. */
+export function renderCall(call: ToolCall, context: Context) {
+  const line = renderToolLine(call, context);
   const render = (part: ToolPart) => renderPart(part, call, context);
 
   // What a subagent hands back is usually its last reply over again.
   const last = call.subagent?.blocks.at(-1);
   const isRepeat = (part: ToolPart) => last?.type === 'text' && partText(part).trim() === last.text.trim();
-  const body = [...call.input.map(render), work(), ...call.output.filter((part) => !isRepeat(part)).map(render)];
+  const input = call.input.map(render);
+  const output = call.output.filter((part) => !isRepeat(part)).map(render);
+  const about = renderAbout(call, [line.label, line.subject], !call.subagent && ![...input, ...output].some(Boolean));
 
-  return stack(line, h('div', { className: 'panel' }, stack(renderAbout(call, shown, !body.some(Boolean)), body)));
+  return {
+    line,
+    input: pendingHtml(stack(about, input)),
+    output: pendingHtml(output.map((part) => part && ['\n', part])),
+  };
 }

@@ -6,6 +6,7 @@ import { clipped } from '../../model/text.ts';
 import { countLines } from '../code/frame.ts';
 import type { Context } from '../context.ts';
 import { h, joined, type Content } from '../tree.ts';
+import { pendingHtml, type PendingHtml, type ToolLine } from '../views.ts';
 import { counted } from '../words.ts';
 
 const subjectLength = 160;
@@ -42,26 +43,21 @@ function resultOf(call: ToolCall): Content {
   return file?.text && counted(countLines(file.text), 'line');
 }
 
-/** The one line that says what happened without being opened. `shown` is the label and subject as it has them. */
-export function renderToolLine(call: ToolCall, { session }: Context): { line: Content; shown: string[] } {
-  const label = clipped(toolLabel(providerOf(session.provider), call), 60) || 'Tool';
+export function renderToolLine(call: ToolCall, { session }: Context): ToolLine<PendingHtml> {
+  const { name, kind, outcome } = call;
   const subject = clipped(subjectOf(call, session), subjectLength);
   const isPath = call.path !== undefined && call.subject === call.path;
-  const isWords = call.kind === 'task' || call.kind === 'plan';
   const result = resultOf(call);
 
-  const line = h(
-    'summary',
-    { dataIcon: call.kind },
-    joined(
-      [
-        h('b', {}, label),
-        subject && h(isWords ? 'span' : 'code', { className: isPath ? 'subject path' : 'subject' }, subject),
-        renderFailure(call.outcome) ?? (result && result !== subject && h('span', { className: 'result' }, result)),
-      ],
-      ' ',
+  return {
+    name,
+    kind,
+    label: clipped(toolLabel(providerOf(session.provider), call), 60) || 'Tool',
+    subject,
+    subjectKind: kind === 'task' || kind === 'plan' ? 'words' : isPath ? 'path' : 'code',
+    status: outcome?.status,
+    resultHtml: pendingHtml(
+      renderFailure(outcome) ?? (result && result !== subject && h('span', { className: 'result' }, result)),
     ),
-  );
-
-  return { line, shown: [label, subject] };
+  };
 }

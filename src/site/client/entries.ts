@@ -3,7 +3,7 @@ import { workFile, type WorkIndex, type WorkKind } from '../list/work.ts';
 
 export const base = document.documentElement.dataset.base ?? '/';
 
-export const entriesFailure = 'The list of sessions could not be loaded. Check your connection and try again.';
+export const entriesFailure = 'The list of sessions could not be loaded. Check your connection and reload the page.';
 
 /** Fetches a file as it is now, since its name does not change with its content. */
 export async function fetchFresh(address: string, signal?: AbortSignal): Promise<Response> {
@@ -13,11 +13,11 @@ export async function fetchFresh(address: string, signal?: AbortSignal): Promise
 }
 
 /** Fetches a data file once, when it is first asked for, and again after a failure. */
-function dataFile<Json, Data>(path: string, read: (json: Json) => Data): () => Promise<Data> {
+function dataFile<Json, Data>(name: string, read: (json: Json) => Data): () => Promise<Data> {
   let loading: Promise<Data> | undefined;
 
   return () =>
-    (loading ??= fetchFresh(base + path)
+    (loading ??= fetchFresh(document.querySelector<HTMLMetaElement>(`meta[name='threadpress:${name}']`)?.content ?? '')
       .then(async (response) => read(await response.json()))
       .catch((error: unknown) => {
         loading = undefined;

@@ -1,41 +1,37 @@
 import type { Facet } from '../../model/filters.ts';
-import { permalink } from '../../model/permalinks.ts';
-import { listedSession, type Summary } from '../../model/summary.ts';
-import { pageFile, type SiteContext, type SiteFile } from '../context.ts';
+import type { Summary } from '../../model/summary.ts';
 import { entriesFile, entryOf, packEntries } from './entries.ts';
 import { facetsInUse } from './facet-counts.ts';
-import { listPath, type ListPlace, pageCount, pageOf } from './paging.ts';
+import { type ListPlace, pageCount, pageOf } from './paging.ts';
 import { workFile, workIndex, workKinds } from './work.ts';
 
 export interface ListProps extends ListPlace {
-  ids: string[];
+  sessions: Summary[];
   /** The sessions in this list, and in the other one. */
   total: number;
   otherTotal: number;
   facets: Facet[];
 }
 
-/** The pages of both lists, the data that the browser filters, and the public `sessions.json`. */
-export async function listFiles(summaries: Summary[], site: SiteContext): Promise<SiteFile[]> {
-  const listed = summaries.map((summary) => listedSession(summary, permalink(site.options, summary.id)));
-  const files: SiteFile[] = [
-    { path: 'sessions.json', content: JSON.stringify(listed) },
-    { path: entriesFile, content: JSON.stringify(packEntries(summaries.map(entryOf))) },
-    ...workKinds.map((kind) => ({ path: workFile(kind), content: JSON.stringify(workIndex(summaries, kind)) })),
-  ];
+/** The pages of both lists. */
+export function listPages(summaries: Summary[]): ListProps[] {
+  const facets = facetsInUse(summaries);
 
-  const used = facetsInUse(summaries);
+  return [false, true].flatMap((trivial) => {
+    const listed = summaries.filter((summary) => summary.trivial === trivial);
+    const totals = { total: listed.length, otherTotal: summaries.length - listed.length };
+    const length = trivial && listed.length === 0 ? 0 : pageCount(listed.length);
 
-  for (const trivial of [false, true]) {
-    const ids = summaries.filter((summary) => summary.trivial === trivial).map(({ id }) => id);
-    const totals = { total: ids.length, otherTotal: summaries.length - ids.length };
-    if (trivial && ids.length === 0) continue;
+    return Array.from({ length }, (_, index) => {
+      return { trivial, page: index + 1, sessions: pageOf(listed, index + 1), facets, ...totals };
+    });
+  });
+}
 
-    for (let page = 1; page <= pageCount(ids.length); page++) {
-      const props: ListProps = { trivial, page, ids: pageOf(ids, page), facets: used, ...totals };
-      files.push(await pageFile(site, listPath(props), props));
-    }
-  }
-
-  return files;
+/** The data that the browser filters, by the name that `dataFile` in client/entries.ts asks for. */
+export function dataFiles(summaries: Summary[]): Record<string, unknown> {
+  return {
+    [entriesFile]: packEntries(summaries.map(entryOf)),
+    ...Object.fromEntries(workKinds.map((kind) => [workFile(kind), workIndex(summaries, kind)])),
+  };
 }

@@ -10,13 +10,14 @@ let worker: Worker | undefined;
 /** Colours code that the build left plain. If the worker or a grammar fails to load, it stays plain. */
 export function highlight(code: HTMLElement): void {
   const { language } = code.dataset;
-  if (!language || location.protocol === 'file:') return;
+  const { highlighter, grammars } = document.documentElement.dataset;
+  if (!language || !highlighter || !grammars || location.protocol === 'file:') return;
   delete code.dataset.language;
 
   const before = code.previousElementSibling?.textContent ?? '';
   const lead = before.length <= longestLead ? before : '';
   const request: HighlightRequest = {
-    grammars: `${import.meta.env.BASE_URL}grammars/`,
+    grammars,
     language,
     text: lead + code.textContent,
     diff: code.closest('.diff') !== null,
@@ -29,6 +30,6 @@ export function highlight(code: HTMLElement): void {
     port1.close();
   };
 
-  worker ??= new Worker(new URL('./highlight-worker.ts', import.meta.url), { type: 'module' });
+  worker ??= new Worker(highlighter, { type: 'module' });
   worker.postMessage(request, [port2]);
 }

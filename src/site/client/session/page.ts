@@ -1,3 +1,4 @@
+import '../export/menu.ts';
 import { copy } from './copy.ts';
 import { followLinks } from './landing.ts';
 import { followListings } from './listings.ts';

@@ -1,0 +1,7 @@
+import { dismissMenus } from './menus.ts';
+import { offerSearch } from './search/opener.ts';
+import { localiseTimes } from './times.ts';
+
+localiseTimes(document);
+dismissMenus();
+offerSearch();

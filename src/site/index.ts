@@ -1,0 +1,15 @@
+import type { AstroIntegration } from 'astro';
+import { fileURLToPath } from 'node:url';
+import { loadOptions } from '../options/load.ts';
+import type { UserOptions } from '../options/schema.ts';
+import { createIntegration } from './integration/integration.ts';
+
+export type { UserOptions };
+
+/** Publishes sessions in an Astro site. `options` win over those in `threadpress.config.mjs`. */
+export default function threadpress(options: UserOptions = {}): AstroIntegration {
+  return createIntegration({
+    loadOptions: ({ root, base, site }) =>
+      loadOptions({ site: fileURLToPath(root), base: base === '/' ? undefined : base }, { siteUrl: site, ...options }),
+  });
+}

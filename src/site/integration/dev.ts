@@ -1,0 +1,172 @@
+// Keeps the content current while Astro's dev server runs. Vite watches the files and reloads the pages.
+import { readFileSync, statSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { HookParameters } from 'astro';
+import { lookup } from 'mrmime';
+import type { Archive } from '../../archive/archive.ts';
+import { openArchive } from '../../archive/open.ts';
+import { findInputs } from '../../archive/sources/inputs.ts';
+import { withCache } from '../../cache/folder.ts';
+import { isInside } from '../../cache/paths.ts';
+import { messageOf } from '../../model/errors.ts';
+import { escapeXml } from '../../model/text.ts';
+import type { Options } from '../../options/schema.ts';
+import { manifestPath } from '../content/pages.ts';
+import { type Content, prepareContent } from '../content/prepare.ts';
+import { writeUpFiles, writeUpsFolder } from '../write-ups/read.ts';
+import { writeUpsModuleId } from './vite-plugins.ts';
+
+type DevServer = HookParameters<'astro:server:setup'>['server'];
+
+export interface DevReporter {
+  info(message: string): void;
+  error(message: string): void;
+  /** Called with each reading of the sources. */
+  onRead?(archive: Archive): void;
+}
+
+export interface DevContent {
+  content(): Content;
+  /** Undefined while the sources cannot be read. */
+  archive(): Promise<Archive | undefined>;
+  attach(server: DevServer, refreshCollection: () => Promise<unknown>): void;
+  stop(): Promise<void>;
+}
+
+export function createDevContent(
+  options: Options,
+  { withWriteUps, reporter }: { withWriteUps: boolean; reporter: DevReporter },
+): DevContent {
+  let state: string | undefined;
+  let manifestStamp = '';
+  let failure: string | undefined;
+  let content: Content;
+  let onRefreshed: (() => Promise<void>) | undefined;
+  let isStopped = false;
+
+  /** Resolves once the pages can be served. */
+  let refreshing = refresh();
+  let unlocked: Promise<unknown> | undefined;
+
+  /** Differs whenever a refresh would give another result, or another error. */
+  function currentState(): string {
+    try {
+      const writeUps = withWriteUps ? writeUpFiles(options.root) : [];
+      const stamps = writeUps.map((name) => name + stampOf(join(options.root, writeUpsFolder, name)));
+      return [findInputs(options).state, ...stamps].join();
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+
+  async function refresh(): Promise<void> {
+    // Another command may have cleared the cache, or filled it for other options.
+    const current = currentState();
+    if (isStopped || (current === state && manifestStamp === stampOf(manifestPath(options)))) return;
+
+    const start = performance.now();
+    const isFirst = state === undefined;
+    const locked = Promise.withResolvers<undefined>();
+    const previous = isFirst ? undefined : unlocked;
+
+    state = current;
+    content = prepareContent(
+      options,
+      locked.promise.then(() => openArchive(options)),
+      { withWriteUps, indexLast: true },
+    );
+    const { settled, archive, pages, index } = content;
+    const lock = () => withCache(options.cache, () => (locked.resolve(undefined), settled)).catch(locked.reject);
+    await Promise.resolve();
+    unlocked = Promise.resolve(previous).then(lock);
+
+    try {
+      reporter.onRead?.(await archive);
+      const { rendered } = await pages;
+      failure = undefined;
+      index.catch((error: unknown) => reporter.error(messageOf(error)));
+      if (!isFirst)
+        reporter.info(`Refreshed (${rendered} rendered) in ${((performance.now() - start) / 1000).toFixed(1)} s`);
+    } catch (error) {
+      failure = messageOf(error);
+      reporter.error(failure);
+    }
+
+    manifestStamp = stampOf(manifestPath(options));
+    if (!isFirst) await onRefreshed?.().catch((error: unknown) => reporter.error(messageOf(error)));
+  }
+
+  /** Many changes in a row wait for one refresh. */
+  let queued: Promise<void> | undefined;
+  function update(): Promise<void> {
+    return (queued ??= refreshing.then(() => {
+      queued = undefined;
+      return (refreshing = refresh());
+    }));
+  }
+
+  async function answer(
+    request: IncomingMessage & { originalUrl?: string },
+    response: ServerResponse,
+  ): Promise<boolean> {
+    const { pathname } = new URL(`http://localhost${request.originalUrl}`);
+    if (!pathname.startsWith(options.base)) return false;
+
+    const path = pathname.slice(options.base.length);
+    const isPage = request.headers.accept?.includes('text/html') || path === '' || path.endsWith('/');
+    const isOurs = /^(assets|grammars|pagefind|search|s|data)\/|^(sessions\.json|feed\.xml)$/.test(path);
+    if (!isPage && !isOurs) return false;
+
+    // A watcher can miss a change, such as a commit or a cleared cache, so each page looks for itself.
+    await (isPage ? update() : refreshing);
+    if (failure !== undefined) {
+      const page = `<script type="module" src="/@vite/client"></script><pre>${escapeXml(failure)}</pre>`;
+      response.writeHead(500, { 'content-type': 'text/html; charset=utf-8' }).end(page);
+      return true;
+    }
+    if (isPage && path.endsWith('/')) return false;
+
+    const isIndex = /^(pagefind|search)\/./.test(path);
+    const file = (isIndex ? await content.index : (await content.pages).files).get(path);
+    if (file)
+      response.writeHead(200, { 'content-type': lookup(path) ?? 'application/octet-stream' }).end(readFileSync(file));
+    return file !== undefined;
+  }
+
+  return {
+    content: () => content,
+    archive: () => content.archive.catch(() => undefined),
+
+    attach(server, refreshCollection) {
+      onRefreshed = async () => {
+        for (const { moduleGraph } of Object.values(server.environments)) {
+          const module = moduleGraph.getModuleById(writeUpsModuleId);
+          if (module) moduleGraph.invalidateModule(module);
+        }
+        await refreshCollection();
+        server.environments.client.hot.send({ type: 'full-reload' });
+      };
+
+      const watched = [join(options.root, 'content'), ...options.sources.map(({ path }) => path)];
+      server.watcher.add(watched).on('all', (_, path) => {
+        if (watched.some((folder) => isInside(path, folder)) && !isInside(path, options.cache)) void update();
+      });
+
+      server.middlewares.use((request, response, next) => {
+        answer(request, response).then((isAnswered) => isAnswered || next(), next);
+      });
+    },
+
+    async stop() {
+      isStopped = true;
+      await refreshing;
+      await unlocked;
+    },
+  };
+}
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return `${stats?.size}:${stats?.ctimeMs}`;
+}

@@ -1,0 +1,154 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { AstroConfig, AstroIntegration, HookParameters } from 'astro';
+import { openArchive } from '../../archive/open.ts';
+import { cachePath, withCache } from '../../cache/folder.ts';
+import { filesBelow } from '../../cache/paths.ts';
+import { UserError } from '../../model/errors.ts';
+import { buildStamp, packageRoot } from '../../options/installation.ts';
+import { optionsFileName } from '../../options/load.ts';
+import { namedFiles, type Options, siteBase } from '../../options/schema.ts';
+import { finishOutput } from '../commands/output.ts';
+import { type Content, copyPlainFiles, prepareContent, publicClash } from '../content/prepare.ts';
+import type { LoaderHooks } from '../loader.ts';
+import { writeUpFiles } from '../write-ups/read.ts';
+import { createDevContent, type DevContent, type DevReporter } from './dev.ts';
+import { openPageCache } from './page-cache.ts';
+import { styleLayer, virtualModules, waitForPages } from './vite-plugins.ts';
+
+export interface IntegrationSettings {
+  loadOptions(config: AstroConfig): Promise<Options>;
+  /** From `threadpress build`, which holds the cache's lock and has begun to prepare it. */
+  content?: Content;
+  /** From `threadpress dev`, in the place of Astro's logger. */
+  reporter?: DevReporter;
+}
+
+const siteFolder = join(packageRoot, 'src', 'site');
+
+/** Each URL pattern below the prefix, and the file in routes/ that renders it. */
+const routes = {
+  '[...list]': 'list.astro',
+  insights: 'insights.astro',
+  compare: 'compare.astro',
+  search: 'search.astro',
+  's/[id]/[...page]': 'session.astro',
+  's/[id]/parts/rest/[part]': 'overflow.astro',
+  'sessions.json': 'sessions.json.ts',
+  'feed.xml': 'feed.xml.ts',
+  'data/[file].json': 'data.json.ts',
+};
+
+const writeUpRoutes = { 'pages/[...index]': 'write-ups.astro', 'pages/[first]/[...rest]': 'write-up.astro' };
+
+export function createIntegration(settings: IntegrationSettings): AstroIntegration {
+  let options: Options;
+  let isStandalone: boolean;
+  let publicDir: string;
+  let build: { content: Content; unlock?: () => void; pageCache?: ReturnType<typeof openPageCache> } | undefined;
+  let dev: DevContent | undefined;
+  const content = () => (dev?.content() ?? build?.content) as Content;
+
+  const loaderHooks: LoaderHooks = {
+    async 'threadpress:sessions'() {
+      const archive = await (dev ? dev.archive() : (build?.content.archive ?? openArchive(options)));
+      return { summaries: archive?.summaries() ?? [], version: `${buildStamp} ${options.base}` };
+    },
+  };
+
+  async function startBuild(): Promise<NonNullable<typeof build>> {
+    if (settings.content) return { content: settings.content };
+
+    const { promise: unlocked, resolve: unlock } = Promise.withResolvers<undefined>();
+    await new Promise<void>((resolve, reject) => withCache(options.cache, () => (resolve(), unlocked)).catch(reject));
+    const content = prepareContent(options, openArchive(options), { withWriteUps: isStandalone });
+    return { content, unlock: () => unlock(undefined) };
+  }
+
+  return {
+    name: 'threadpress',
+    hooks: {
+      ...loaderHooks,
+
+      async 'astro:config:setup'({ config, command, injectRoute, updateConfig, addWatchFile, logger }) {
+        options = await settings.loadOptions(config);
+        isStandalone = !hasOwnSite(config);
+        publicDir = fileURLToPath(config.publicDir);
+
+        const missing = namedFiles(options).find((path) => !existsSync(path));
+        if (missing) throw new UserError(`${missing}: no such file, but the options name it.`);
+
+        if (command === 'build') build = await startBuild();
+        if (build && isStandalone) build.pageCache = openPageCache(options);
+        if (command === 'dev') {
+          await dev?.stop();
+          dev = createDevContent(options, { withWriteUps: isStandalone, reporter: settings.reporter ?? logger });
+        }
+
+        const hasWriteUps = isStandalone && (command === 'dev' || writeUpFiles(options.root).length > 0);
+        const inject = (pattern: string, file: string) =>
+          injectRoute({ pattern, entrypoint: join(siteFolder, 'routes', file), prerender: true });
+
+        for (const [pattern, file] of Object.entries({ ...routes, ...(hasWriteUps && writeUpRoutes) })) {
+          inject(options.prefix + pattern, file);
+        }
+        if (isStandalone) inject('/404', 'not-found.astro');
+
+        addWatchFile(join(options.root, optionsFileName));
+        updateConfig({
+          vite: {
+            plugins: [
+              virtualModules(options, isStandalone, () => content().writeUps),
+              styleLayer(),
+              waitForPages(content),
+            ],
+          },
+        });
+        if (isStandalone) updateConfig(standaloneConfig(options, command));
+        if (hasWriteUps)
+          updateConfig({ integrations: [(await import('../write-ups/mdx.ts')).writeUpSupport(options.base)] });
+      },
+
+      'astro:server:setup': ({ server, refreshContent }) =>
+        dev?.attach(server, async () => refreshContent?.({ loaders: ['threadpress'] })),
+
+      'astro:server:done': () => dev?.stop(),
+
+      async 'astro:build:done'({ dir, assets }) {
+        const out = fileURLToPath(dir);
+        const made = new Set([...assets.values()].flat().map((url) => fileURLToPath(url)));
+        const clash = isStandalone && filesBelow(publicDir).find((path) => made.has(join(out, path)));
+        if (clash) throw publicClash(clash);
+
+        await copyPlainFiles(content(), join(out, options.prefix));
+        build?.pageCache?.close(out);
+        if (isStandalone) await finishOutput(out, options);
+        build?.unlock?.();
+      },
+    },
+  };
+}
+
+/** Whether the project has pages or collections, and so hosts the sessions beside them. */
+function hasOwnSite({ srcDir }: AstroConfig): boolean {
+  return existsSync(srcDir) && readdirSync(srcDir).some((name) => /^(pages|content\.config\.\w+)$/.test(name));
+}
+
+/** What a site that is only Threadpress would otherwise have to write in its own configuration. */
+function standaloneConfig(
+  options: Options,
+  command: string,
+): Parameters<HookParameters<'astro:config:setup'>['updateConfig']>[0] {
+  return {
+    base: siteBase(options),
+    srcDir: pathToFileURL(`${siteFolder}/`),
+    ...(command === 'build' && { cacheDir: pathToFileURL(`${cachePath(options.cache, 'astro')}/`) }),
+    devToolbar: { enabled: false },
+    experimental: { incrementalBuild: true },
+    image: { service: { entrypoint: 'astro/assets/services/noop' } },
+    // The content security policy allows no inline style, and no inline script but the theme's.
+    build: { assets: 'assets', inlineStylesheets: 'never' },
+    vite: { build: { assetsInlineLimit: 0 } },
+  };
+}
