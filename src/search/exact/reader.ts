@@ -71,7 +71,7 @@ export function openLineIndex(catalog: Catalog, readFile: (name: string) => Prom
 
       for (let index = 0, ahead = 0; index < numbers.length; index++) {
         const file = fileOf(index);
-        const wanted = read.add(file).size + Math.min(read.size - 1, mostFilesAhead);
+        const wanted = read.add(file).size + Math.min(read.size >> 2, mostFilesAhead);
 
         for (; ahead < numbers.length && requested.size < wanted; ahead++) {
           // A failure is met when the file's turn comes.

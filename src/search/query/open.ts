@@ -29,18 +29,23 @@ export interface SearchIndex {
 
 /** Loads Pagefind and each shard's catalog. All other files are fetched when a query needs them. */
 export async function openIndex(files: IndexFiles): Promise<SearchIndex> {
-  const [ranker, shards] = await Promise.all([
-    openRanker(files),
-    Promise.all(files.manifest.shards.map((entry) => openShard(files, entry))),
-  ]);
+  // Only a query for words waits for Pagefind, and meets its failure.
+  const ranker = openRanker(files);
+  ranker.catch(() => {});
+
+  const shards = await Promise.all(files.manifest.shards.map((entry) => openShard(files, entry)));
 
   return {
     shards,
     documentCount: shards.flatMap(({ documents }) => documents).filter(({ isSuperseded }) => !isSuperseded).length,
-    close: ranker.close,
+    close: () =>
+      ranker.then(
+        ({ close }) => close(),
+        () => {},
+      ),
 
     async relevanceOf(word) {
-      const results = await ranker.score(word);
+      const results = await (await ranker).score(word);
       const relevance = new Map<IndexedDocument, number>();
 
       // Pagefind weighs a word by its rarity in one index. That is taken out, so that small and large shards compare.

@@ -5,8 +5,9 @@ import { camelCaseBreak, jsonEscape, letter, lowerCase, normalise } from '../let
 /** How much a mention counts in each tier. Pagefind takes weights from 0 to 10. */
 export const tierWeights: Record<Tier, number> = { heading: 8, prompt: 3, reply: 1, thinking: 0.25, tool: 0.125 };
 
-/** Pagefind's time and memory grow with a record's distinct words. Prose and code have a few thousand. */
+/** These bound Pagefind's memory for a huge session. Words beyond them are still found, but rank last. */
 const mostWords = 20_000;
+const mostPassages = 20_000;
 const mostRememberedTokens = 300_000;
 
 const wordsAndEscapes = new RegExp(`${jsonEscape}|(${letter}+)`, 'gv');
@@ -60,7 +61,12 @@ export function recordMaker(): (title: string, order: number, passages: Tokenise
   }
 
   const textOf = (tier: Tier, passages: TokenisedPassage[]) =>
-    countsOnce(tier) ? wordsOf(passages) : passages.map((passage) => wordsOf([passage])).join('\n');
+    countsOnce(tier)
+      ? wordsOf(passages)
+      : passages
+          .slice(0, mostPassages)
+          .map((passage) => wordsOf([passage]))
+          .join('\n');
 
   return (title, order, passages) => {
     const byTier = Map.groupBy(passages, ({ tier }) => tier);

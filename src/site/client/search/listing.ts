@@ -101,7 +101,11 @@ export function startListing(search: Search, filters: Filters, callbacks: Callba
     const lacking = () => before + hits - hitsOf(root).length;
 
     await showSessions(Array(sessions).fill(firstHits));
-    while (lacking() > 0 && waiting.length > 0) await showSessions(Array(lacking()).fill(firstHits));
+
+    while (lacking() > 0 && waiting.length > 0) {
+      const hitsEach = hitsOf(root).length / groups.length || 1;
+      await showSessions(Array(Math.ceil(lacking() / hitsEach)).fill(firstHits));
+    }
     return hitsOf(root)[before];
   }
 
