@@ -109,7 +109,10 @@ function remembering(find: Finder): Finder {
 
 function findByPlace(text: string, { name, copyOf, answers }: Place): Detection[] {
   if (copyOf) return findCopies(copyOf, text);
-  return [...(name ? findInField(name, text) : []), ...(answers ? findInAnswer(answers, text) : [])];
+  return [
+    ...(name ? findInField(name, text) : []),
+    ...(answers && !/\b(?:id|time|code|count)\b/i.test(name ?? '') ? findInAnswer(answers, text) : []),
+  ];
 }
 
 /** Removes secrets from the strings of one session, and remembers them for a second pass. */

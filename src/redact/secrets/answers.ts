@@ -14,7 +14,7 @@ const revealing =
 
 /** Commands whose bare output is an id or a checksum, whatever they are about. */
 const printsId =
-  /\bgit (?!config|credential)|\b(?:docker|podman) (?:run|create|build|ps|secret create)|sha\d+(?:sum)?\b|md5|shasum|uuidgen|mktemp|\bu?id\b(?![ =])|\|\s*base64\s*$/;
+  /\bgit (?!config|credential)|\b(?:docker|podman) (?:run|create|build|ps|secret create)|sha\d+(?:sum)?\b|md5|shasum|uuidgen|mktemp|\bu?id\b(?![ =])/;
 
 /** The whole command prints one value, so that even a plain word is the secret. */
 const printsValue =
@@ -32,7 +32,7 @@ const longestRequest = 600;
 function secretAskedFor(request: string): SecretName | undefined {
   if (request.length > longestRequest) return undefined;
 
-  const mentions = mentionsIn(request).filter(({ name }) => !/^(?:pwd|pass|auth|tokens|pat)$/i.test(name));
+  const mentions = mentionsIn(request).filter(({ name }) => !/^(?:pwd|PWD|pass|[Aa]uth|tokens|pat)$/.test(name));
   return (
     mentions.findLast(({ certainty }) => certainty === 'certain') ??
     mentions.findLast(({ certainty }) => certainty === 'likely') ??
@@ -48,7 +48,7 @@ export function findInAnswer(request: string, answer: string): Detection[] {
 
   // Whatever was asked, an answer that is nothing but generated text is a credential more often than not.
   const whole = answer.length <= 200 ? answer.trim() : '';
-  const isGenerated = /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{20,}$/.test(whole) && appearanceOf(whole) === 'random';
+  const isGenerated = /^(?=.*[A-Z])[\w+/=-]{20,}$/.test(whole) && appearanceOf(whole) === 'random';
   if (
     !isGenerated &&
     !secretWord.test(request.slice(0, longestRequest)) &&

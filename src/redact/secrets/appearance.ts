@@ -7,7 +7,7 @@ export type Appearance =
   | 'random'
   /** A hash or an id could look the same. */
   | 'hex'
-  /** A password with symbols, and one with brackets too, as minified code also has. */
+  /** Spelled as only passwords are; and with brackets too, as minified code also is. */
   | 'strong'
   | 'scrambled'
   /** Words and a number, and those of them that branches, variables and resources are also called. */
@@ -64,7 +64,7 @@ export function isRandom(value: string): boolean {
 const technicalWords = wordSet(`
   sha md aes rsa ed x es rs hs ps secp curve argon pbkdf bcrypt scrypt chacha poly blake base utf unicode iso rfc oauth saml http
   tls ssl ipv int uint float bytes win arm amd aarch python py node java net ubuntu debian alpine postgres pg mysql gpt
-  min max cve keccak ripemd pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
+  min max cve k r socks rule keccak windows react vue angular iphone ios android macos chrome ripemd pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
 `);
 
 /** A name with a number in it, such as `Ed25519PrivateKey`, `sha256` or `line42`. */
@@ -79,11 +79,11 @@ const hex = /^(?:0x)?(?:[a-f\d]{24,}|[A-F\d]{24,})$|^[a-fA-F\d]{8}(?:-[a-fA-F\d]
 const fileOrHost = /\.[a-z]{1,5}\d?$/;
 const notCredential = anyOf([
   // Code: references, operators, and the names that bundlers make.
-  /^[$%*.-]|^![a-z]|\?\?|\?void|\.\w+!$|^U\+|^0x|\bthis\.|^&|^_\w*\$|^__|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
+  /^[$%*.-]|^![a-z]|\?\?|\?void|\.\w+!$|^U\+|^0x|\bthis\.|^&|^_\w*\$|^__|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+$|^\d+\^[a-z]{3}|\?!|^[A-Z\d_-]+(?:\$|-\w+\+\w+)$|%0A|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
   // Versions, dates, and numbers with units.
   /@[~^v]?\d+(?:\.|$)(?<!@\d{2,8})|\d\.\d+\.\d|\d{4}-\d\d-\d\d|^\d[\d.]*[A-Za-z]{0,3}$/,
   // Addresses, escapes, media types and public ids.
-  /@[\w-]+\.[a-z]|\.\w+#|&#\d|%[2-7][\dA-F].*%[2-7][\dA-F]|\+(?:xml|json)$|^(?:sha\d+|GHSA)-|^(?:pk|toolu|call|msg|req)_/,
+  /@[\w-]+\.[a-z]|\.\w+#|&#\d|%[\dA-F]{2}.*%[\dA-F]{2}|\+(?:xml|json)$|^(?:sha\d+|GHSA)-|^(?:pk|toolu|call|msg|req)_/,
   // An account at a host, and the starts of public keys.
   /^[a-z][\w.-]{2,}@(?!ss)[a-z][a-z\d-]+$|^(?:MIIBIjAN|MIICIjAN|MFkwEw|MIGfMA0|AAAA[BCE]\w{3}a)/,
 ]);
@@ -120,9 +120,13 @@ export function appearanceOf(whole: string): Appearance | undefined {
 
   if (!/\d/.test(value) || isNumberedName(value)) return undefined;
 
-  // Digits in place of letters.
-  if (/^[\w-]{8,}$/.test(value) && /[A-Za-z][0134][a-z_]/.test(value) && /\d.*\D.*\d|[a-z]0[a-z]/.test(value))
-    return 'weak';
+  // A phrase from a generator, and digits in place of letters.
+  if (/^[A-Z][a-z]{2,}(?:-[a-z]{3,}){1,5}-?\d{1,3}$/.test(value)) return 'strong';
+  if (/^[\w-]{8,}$/.test(value) && /[A-Za-z][0134][a-z_]/.test(value) && /\d.*\D.*\d|[a-z]0[a-z]/.test(value)) {
+    return /^[A-Z]\w*(?:[a-z][013][a-z]|[013][a-z]\w*\d$)/.test(value) && !/[Ii]18n|[KkEe][28][se]/.test(value)
+      ? 'strong'
+      : 'weak';
+  }
   return wordsAndNumber.test(value) || /^[A-Z][a-z]{3,}[A-Za-z\d]{2,12}\d$/.test(value)
     ? nameLike.test(value)
       ? 'name'

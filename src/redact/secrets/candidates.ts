@@ -30,7 +30,7 @@ function traitsAt(text: string, position: number): number {
 }
 
 /** What is joined to a value and is not part of it: emphasis, a short option, or a login and its separator. */
-const lead = /^(?:\*\*|-[pP](?=.*[A-Z\d])|(?:admin|root|user|test|demo)\/|[a-z]{2,16}%(?=[A-Za-z]{3}|\w{8}))/;
+const lead = /^(?:\*\*|-h?[pP](?=.*[A-Z\d])|(?:admin|root|user|test|demo)\/|[a-z]{2,16}%(?=[A-Za-z]{3}|\w{8}))/;
 const padding = /={1,2}(?![\w=$]|["'][\w$/#{])/y;
 
 /** A generated password may hold brackets and punctuation, which end any other word. */
@@ -77,7 +77,9 @@ function valueIn(text: string, wordStart: number, wordEnd: number) {
 
   const skipped = word.length < 60 ? (lead.exec(word)?.[0].length ?? 0) : 0;
   const tail =
-    (next === '=' || next === ';' ? /&\w{1,40}$/ : /[.?]{1,3}(?:\*\*)?$|\*\*[.?]?$/).exec(word.slice(-50))?.[0] ?? '';
+    (next === '=' || next === ';' ? /&\w{1,40}$/ : /@\/\w*$|[.?]{1,3}(?:\*\*)?$|\*\*[.?]?$/).exec(
+      word.slice(-50),
+    )?.[0] ?? '';
   const padded = next === '=' && !tail ? (matchAt(padding, text, wordEnd)?.[0] ?? '') : '';
   const value = word.slice(skipped, word.length - tail.length) + padded;
   const appearance = appearanceOf(value);

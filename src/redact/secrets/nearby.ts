@@ -13,7 +13,8 @@ const reachAbove = 300;
 /** What stands between a secret word and a value that it plainly introduces. */
 const directLink =
   /^(?:'s)?[^A-Za-z\d.]{1,40}(?:(?:is|was|to|now|of|\d)\W{1,4}){0,2}$|^(?:\W{1,4}\w{1,20}){1,2}\(b?["']$/;
-const statingWord = /(?:\b(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:=→—éè\u3000-\uffff]) ?[\s"'`*(]{0,3}$/i;
+const statingWord =
+  /(?:\b(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:→—éè\u3000-\uffff]|(?<![=!])=) ?[\s"'`*(]{0,3}$/i;
 
 /** Words that are as often ordinary ones, and count only straight before a value. */
 const ambiguous = /^(?:pass|pwd|pat|pin|auth|salt|pepper|tokens|keys|secrets|passwords|parola)$/i;
@@ -91,9 +92,9 @@ function byRecord(text: string, candidate: Candidate): Mention | undefined {
 /** Calls, programs and words that take a login, and so a password next to it. */
 const takesLogin = anyOf(
   [
-    /conn(?:ect|\b)|log ?(?:ged )?[io]n|sign(?:ed)? ?in|\bsign\(|auth|cred|bind|account|user|admin|\broot\b|unlock|protect| -u |\/u:/,
+    /conn(?:ect|\b)|log ?(?:ged )?[io]n|sign(?:ed)? ?in|\bsign\(|auth|cred|bind|account|user|admin|\broot\b|sudo|unlock|protect| -u |\/u:/,
     /sql|pdo\(|mongo|redis|sequelize|database|ldap|smtp|imap|ftp|smb|snmp|ssh|wi-?fi|proxy|vault|kinit|rdp|mc alias/,
-    /crypt|cipher|hmac|fernet|hash|cert|wallet|(?:client|search)\(|openssl|gpg|zip\b|\b7z|\brar\b/,
+    /crypt|cipher|hmac|fernet|hash|basic\(|cert|wallet|(?:client|search)\(|openssl|gpg|zip\b|\b7z|\brar\b/,
     secretWord,
   ],
   'i',
@@ -102,14 +103,14 @@ const takesLogin = anyOf(
 /** The places where a login's password stands: after a short option or the login, in a command, or in a pipe. */
 const argument = anyOf([
   / (?:-[A-Za-z]{1,2} ?|\/p:|<<< |>)["']?$/,
-  /(?:[\w`*\]] \/ [`*]{0,2}|\b(?:admin|root|user|test|demo)[/|]|[A-Za-z\d](?:[:%,\t]|: | \| ))["'`]?$/,
+  /(?:[\w`*\]] \/ [`*]{0,2}|\b(?:admin|root|user|test|demo)[/|]|[A-Za-z\d][:%,]|store: )["'`]?$/,
   /^(?:[$#] |\s*)[a-z][\w-]*(?: \S+){0,8} ["']?$/,
   /(?:echo|printf)(?: \S{1,6})? ["']?$/,
 ]);
 
 const takesKey = /log_?in|auth\b|sign$|hmac|cipher|fernet|wallet|client$|search$/i;
 const takesId =
-  /get(?!conn)|find|delete|select|load|fetch|retrieve|update|doc$|id$|ref$|equal|expect|assert|^(?:.*\.)?to[A-Z]|match|contain|include|decode|parse$|valid|atob|from$|push|log$|print/i;
+  /get(?!conn)|find|delete|select|fetch|retrieve|update|doc$|id$|ref$|equal|expect|assert|^(?:.*\.)?to[A-Z]|match|contain|include|decode|parse$|valid|atob|from$|push|log$|print/i;
 
 /** The function that the value is a quoted argument of. */
 function calleeOf({ before, after }: Candidate): string | undefined {
@@ -117,50 +118,36 @@ function calleeOf({ before, after }: Candidate): string | undefined {
   return /([\w.:>-]{1,60}) ?\((?:[^()]|\([^()]*\))*$/.exec(before)?.[1];
 }
 
-/** With no secret's name to go by: a value that stands where a password would. */
-function standsAsPassword(candidate: Candidate): boolean {
+/** Nothing but a password is spelled with capitals, small letters, digits and symbols. */
+const unmistakable = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^*])(?!\W|.*[a-z]#\d+$)[^.+&?~]{8,32}$/;
+
+/** It is a word of its own, and not a part of an expression. */
+const standsApart = ({ before, after }: Candidate) =>
+  /(?:^|[\s"'`:=(>|,*/%]|-h?[pP]|[^\0-\x7f])$/.test(before) && /^(?:$|[\s"'`<|,;)*@]|\.(?!\S)|[^\0-\x7f])/.test(after);
+
+/** With no secret's name to go by: a value that stands where a password or a key would. */
+function standsAsCredential(candidate: Candidate): boolean {
   const { before, after, appearance, value } = candidate;
-  if (appearance === 'name' || appearance === 'scrambled') return false;
+  if (appearance === 'name' || appearance === 'scrambled' || !standsApart(candidate)) return false;
+  if (appearance === 'strong' && unmistakable.test(value)) return true;
 
   const callee = calleeOf(candidate);
-  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  if (appearance === 'hex' || (appearance === 'random' && value.length >= 22)) {
-    // These are more often ids, which functions look things up by.
-    if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
-    return (
-      appearance === 'random' &&
-      isMixed &&
-      value.length <= 64 &&
-      /^\w+$/.test(value) &&
-      callee !== undefined &&
-      !takesId.test(callee)
-    );
-  }
+  if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
+  if (appearance === 'hex') return /^0x.{64}$/.test(value) && /(?:accounts|wallet|signer)\W{1,5}$/i.test(before);
+  if (callee !== undefined && takesId.test(callee) && appearance !== 'strong') return false;
 
-  const isApart =
-    /(?:^|[\s"'`:=(>|,*/%]|-[pP]|[^\0-\x7f])$/.test(before) && /^(?:$|[\s"'`<|,;)*@]|\.(?!\S)|[^\0-\x7f])/.test(after);
-  if (!isApart) return false;
+  const isGenerated = appearance === 'random' && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{10,64}$/.test(value);
+  if (isGenerated && value.length >= 22 && callee !== undefined) return true;
 
-  // Nothing but a password is spelled with capitals, small letters, digits and symbols.
-  if (
-    appearance === 'strong' &&
-    isMixed &&
-    /\d/.test(value) &&
-    /^[^.+&?~]{8,32}$/.test(value) &&
-    !/^\W|[a-z]#\d+$/.test(value)
-  )
-    return true;
+  const isPiped = /^["']? ?[|>]/.test(after);
+  if (!takesLogin.test(before) && !((isPiped || isGenerated || appearance === 'strong') && takesLogin.test(after)))
+    return false;
+  if (isGenerated || appearance === 'strong') return true;
+  if (value.length >= 22) return false;
 
-  const isPiped = /^["']? ?[|>]/.test(after) && takesLogin.test(after);
-  if (!isPiped && !takesLogin.test(before)) return false;
-  if (callee === undefined)
-    return appearance === 'strong' || (argument.test(before) && (isMixed || !/: $|\t$|\| $/.test(before)));
-
-  const followsLogin = /, ?b?["']$/.test(before) || !/user|account|admin/i.test(callee);
-  return (
-    appearance === 'strong' ||
-    (followsLogin && takesLogin.test(`${callee}(`) && !takesId.test(callee.replace(/load$/, '')))
-  );
+  // The first argument of `createUser` is the login itself.
+  if (callee === undefined) return argument.test(before);
+  return takesLogin.test(`${callee}(`) && (/, ?b?["']$/.test(before) || !/user|account|admin/i.test(callee));
 }
 
 function detectionOf(text: string, candidate: Candidate): Detection | undefined {
@@ -174,7 +161,7 @@ function detectionOf(text: string, candidate: Candidate): Detection | undefined 
   const mention = isOther
     ? undefined
     : (byWordOnLine(candidate) ?? (isNeutral ? byRecord : byLineAbove)(text, candidate));
-  if (!mention && !standsAsPassword(candidate)) return undefined;
+  if (!mention && !standsAsCredential(candidate)) return undefined;
 
   const isGuess = /weak|name|hex/.test(appearance) && mention?.certainty !== 'certain';
   return { ...detectionAt(start, value, mention?.kind ?? (value.length >= 22 ? 'secret' : 'password')), isGuess };

@@ -28,7 +28,8 @@ function findSeedPhrases(text: string, keywordStarts: number[]): Detection[] {
     end = endOf(match);
     const isSetOff =
       /(?:[:="'`\n]|\bis) *$/.test(match[0].slice(0, -match[1].length)) && !/^ [a-z]/.test(text.slice(end, end + 2));
-    return isSetOff ? detectionEnding(match, match[1], 'secret') : [];
+    const count = match[1].match(/[a-z]+/g)?.length ?? 0;
+    return isSetOff && count % 3 === 0 ? detectionEnding(match, match[1], 'secret') : [];
   });
 }
 
@@ -87,6 +88,9 @@ export const phraseSearches: Search[] = [
     keywords: ['password', 'authentication_string'],
     find: (text) => (text.includes('*') ? everyMatch(mysqlHash)(text) : []),
   },
-  { keywords: ['mnemonic', 'seed', 'phrase', 'wallet', 'these words', 'recovery'], find: findSeedPhrases },
+  {
+    keywords: ['mnemonic', 'seed', 'phrase', 'wallet', 'these words', '12 words', '24 words', 'recovery'],
+    find: findSeedPhrases,
+  },
   { keywords: ['password ', 'passphrase '], find: findStated },
 ];

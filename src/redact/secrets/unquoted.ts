@@ -1,5 +1,6 @@
 import { wordSet } from '../../model/word-set.ts';
 import { anyOf, matchAt } from '../patterns.ts';
+import { isNumberedName } from './appearance.ts';
 import { endsLine, margin, type Literal } from './syntax.ts';
 import { isShouted, secretWord, wordsOf, type SecretName } from './names.ts';
 import { isJumbled, isMessage, isPlaceholder, looksRandom, readsAsWords } from './values.ts';
@@ -23,7 +24,6 @@ const owners = wordSet(`
 `);
 
 const typeName = anyOf([
-  /^(?:Ed|X|Secp|P|Rsa|RSA|Aes|AES|Sha|SHA|Argon|Base|OAuth|Uint|Bytes)\d{1,5}(?:[a-z]\d?)?(?:[A-Z][a-z]+)+$/,
   /^[A-Z][A-Za-z]*(?:Str|String|Type|Field|Schema|Error|Bytes|Buffer|Hash|Input|Ref|Config|Options)$|^(?:String|ID)!$|^JWT$/,
   /^[&*!]'?[A-Za-z]+$|^[ui]\d+$|^(?:Ui|I)nt\d+Array$/,
 ]);
@@ -31,6 +31,12 @@ const secretTypeName = /^[A-Z][A-Za-z]*(?:Key|Token|Secret|Password)$/;
 const constant = /^[A-Z]+(?:_[A-Z\d]+)+$/;
 const expression = /^[!&*(]{0,2}[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[\w$]+){0,20}[!?]?(?:\(|\[|<[A-Za-z]|\{$)|^[[{(/]/;
 const identifierPath = /^!?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*){1,20}[!?]?$/;
+
+/** As in `Ed25519PrivateKey` and `RSAKey2048`. A password may well be called `User123`. */
+const isTypeWithNumber = (value: string, { kind }: SecretName) =>
+  /\d(?:[a-z]\d?)?[A-Z][a-z]/.test(value)
+    ? isNumberedName(value)
+    : kind !== 'password' && /[a-zA-Z]Key\d{3,4}$/.test(value);
 
 /** Passwords start so, and variables do not. */
 const boast = /^(?:my[-_]?)?(?:super|very|top|strong)|^my[-_]?secret|^change/i;
@@ -109,6 +115,7 @@ function looseValue(text: string, literal: Literal, { name, before, isFirst, sig
   )
     return '';
   if (looksRandom(bare)) return bare;
+  if (/^[A-Z]\w*[a-z]\w*[,;)]?$/.test(bare) && isTypeWithNumber(bare.replace(/\W$/, ''), secret)) return '';
   if (/(?:const|let|var|final) $/.test(before) || /^(?:this|self)\./.test(name)) return '';
 
   const isOwnLine = isFirst && secret.certainty === 'certain';

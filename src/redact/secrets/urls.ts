@@ -31,7 +31,8 @@ function findKeysInUrl(match: RegExpExecArray): Detection[] {
   if (webhook?.[1]) return [detectionAt(offset + endOf(webhook) - webhook[1].length, webhook[1], 'webhook')];
 
   return matches(segment, url).flatMap(({ index, 1: value = '' }) =>
-    isOpaque(value) && grantingPath.test(url.slice(Math.max(0, index - 80), index))
+    isOpaque(value.replace(/^private-/, '')) &&
+    (value.startsWith('private-') || grantingPath.test(url.slice(Math.max(0, index - 80), index)))
       ? detectionAt(offset + index + 1, value, 'api-key')
       : [],
   );

@@ -74,7 +74,7 @@ export function isJumbled(value: string): boolean {
 }
 
 const messageWords =
-  /pass(?:word|wort|phrase|code|e\b)|\b(?:must|should|please|enter|required?|invalid|incorrect|wrong|missing|least|characters|cannot|not|too|optional|used|your)\b|^(?:the|an?) .*\b(?:to|for|of|with)\b|\b(?:token|key|minimum|maximum)s?\b|^\s|^.{0,200}[\s:]$/i;
+  /pass(?:word|wort|phrase|code|e\b)|\b(?:must|should|please|enter|required?|invalid|incorrect|wrong|missing|least|characters|cannot|not|too|optional|used|your)\b|^(?:the|an?) .*\b(?:to|for|of|with)\b|\b(?:token|key|minimum|maximum)s?\b|^\s|^\d+ bytes$|^.{0,200}[\s:]$/i;
 const sentence = /^[A-Z].*\b(?:the|is|are|was|to|for|it|this|and|of)\b.*[.?…]$/;
 
 /** A label, a message or a description, as in `password: 'Password is too short'`. */
