@@ -1,3 +1,4 @@
+import type { Options } from '../options/schema.ts';
 import type { Excerpt } from './excerpt.ts';
 import { redactionNote, wikiMaxOutput } from './selection.ts';
 import type { Edition } from './writers/confluence.ts';
@@ -5,6 +6,7 @@ import type { Edition } from './writers/confluence.ts';
 export interface WriterOptions {
   edition: Edition;
   frontMatter?: boolean;
+  components?: Options['components'];
 }
 
 export interface Target {
@@ -25,9 +27,9 @@ export const targets = {
   },
   html: {
     extension: 'html',
-    async write({ session, permalink, notes, redactions }) {
+    async write({ session, permalink, notes, redactions }, { components }) {
       const { exportHtml } = await import('./html.ts');
-      return exportHtml(session, { permalink, notes: [...notes, redactionNote(redactions)] });
+      return exportHtml(session, { permalink, notes: [...notes, redactionNote(redactions)], components });
     },
   },
   json: {

@@ -1,15 +1,23 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeStored } from '../../src/formats/stored/write.ts';
-import { reply, sessionOf, workOf } from '../export/sessions.ts';
+import { reply, sessionOf, shell, workOf } from '../export/sessions.ts';
 import { runCli } from '../support/cli.ts';
 import { expect, expectAccessible, test, useSite } from './support.ts';
 
 const markup = '</script><img src=x onerror=alert(1)>';
 
+const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const long = workOf(6, { id: 'long', calls: 200, output: 'ok '.repeat(1000), title: 'Question 1' });
+long.turns[0].blocks.push({ type: 'image', mediaType: 'image/png', data: pixel });
+long.turns[4].notice = { type: 'notice', kind: 'context', text: 'Injected words' };
+long.turns[5].blocks.push(shell('if true; then cat log; fi', `${'glaze\n'.repeat(20_000)}the last line`));
+
 const site = useSite({
   files: {
-    'threadpress.config.mjs': "export default { siteUrl: 'https://ai.example.com/team/ai/' };",
+    'content/long.json': writeStored(long),
+    'threadpress.config.mjs':
+      "export default { siteUrl: 'https://ai.example.com/team/ai/', publish: { images: true } };",
     'content/small.json': writeStored(sessionOf([['Why?', reply(`Because of ${markup}`)]], { id: 'small' })),
     'content/large.json': writeStored(workOf(3, { id: 'large', output: 'glaze\n'.repeat(5000) })),
   },
@@ -90,4 +98,52 @@ test('a side file that is missing is reported', async ({ page }) => {
   await openMenu(page, 'large');
   await choose(page, 'Copy for Confluence');
   await expect(status(page)).toContainText('could not be loaded');
+});
+
+async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), choose(page, name)]);
+  const path = join(site.root, file.suggestedFilename());
+  await file.saveAs(path);
+  return { path, text: readFileSync(path, 'utf8') };
+}
+
+test('the HTML file holds every page, all output, colours and images, and opens from disk', async ({ page }) => {
+  await openMenu(page, 'long');
+  expect(await page.locator('.pager.top a').count()).toBeGreaterThan(1);
+  const { path, text } = await download(page, 'Download HTML');
+
+  expect(text.match(/Output \d\.\d+ ok/g)).toHaveLength(1200);
+  expect(text).toContain('the last line');
+  expect(text).toContain('<span class="k">if</span>');
+  expect(text).not.toMatch(/<script|(href|src)="\//);
+
+  await page.goto(`file://${path}`);
+  await expect(page.locator('.turn')).toHaveCount(6);
+  await expect(page.locator('.transcript img')).toHaveAttribute('src', `data:image/png;base64,${pixel}`);
+  await expect(page.locator('body')).toHaveCSS('margin', '0px');
+});
+
+for (const name of ['Download Markdown', 'Download HTML']) {
+  test(`${name} holds only the chosen turns and detail`, async ({ page }) => {
+    await openMenu(page, 'long');
+    await page.getByRole('textbox', { name: 'Turns' }).fill('4-5');
+    await page.locator('.export-menu').getByLabel('Conversation only').check();
+    const { text } = await download(page, name);
+
+    for (const words of ['Question 4', 'Answer 5', 'this holds only 4-5']) expect(text).toContain(words);
+    expect(text).not.toMatch(/(Question|Answer) [1236]|Thought|fire --cone|Output \d|Injected/);
+  });
+}
+
+test('turns that cannot be read, or that the session lacks, are named as the problem', async ({ page }) => {
+  await openMenu(page, 'small');
+
+  for (const [turns, message] of [
+    ['7-3', 'such as 3-7'],
+    ['9', 'has 1 turn'],
+  ]) {
+    await page.getByRole('textbox', { name: 'Turns' }).fill(turns);
+    await choose(page, 'Copy for Notion');
+    await expect(status(page)).toContainText(message);
+  }
 });

@@ -61,7 +61,7 @@ async function run(prefixes: string[], flags: Flags): Promise<void> {
 
   async function exportOne(id: string, index: number): Promise<void> {
     const excerpt = excerptOf(archive.load(id), permalink(options, id), selection);
-    const text = await target.write(excerpt, { edition, frontMatter });
+    const text = await target.write(excerpt, { edition, frontMatter, components: options.components });
     redactions += excerpt.redactions;
     progress.clear();
 

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../model/errors.ts';
+import { parseTurnRanges } from '../../../model/turn-ranges.ts';
 import { followArrows } from '../menus.ts';
 import { sessionOfPage } from '../session-data.ts';
 import { copyByCommand } from '../session/copy.ts';
@@ -8,9 +9,14 @@ const status = menu?.querySelector('[role=status]');
 
 /** Loads the exporter, which is far larger than the page's own script, only now. */
 async function loadDocuments() {
+  const field = (name: string) => menu?.querySelector<HTMLInputElement>(`[name=${name}]`);
+  const ranges = field('turns')?.value.trim();
+  const turns = ranges ? parseTurnRanges(ranges) : undefined;
+  if (turns === null) throw new Error('Write turns such as 3-7, 5- or 1,4-6.');
+
   const [{ documentsOf }, session] = await Promise.all([import('./documents.ts'), sessionOfPage(document)]);
   const permalink = new URL(menu?.dataset.permalink ?? '', location.href).href;
-  return documentsOf(session, permalink, menu?.querySelector('input')?.checked ? 'conversation' : 'full');
+  return documentsOf(session, permalink, { turns, detail: field('conversation')?.checked ? 'conversation' : 'full' });
 }
 
 /** Browsers allow a write only during the click, so the clipboard is handed a promise of each type. */
@@ -19,7 +25,9 @@ async function copy(types: string[], content: Promise<Record<string, string>>): 
 
   try {
     if (!isSecureContext) return copyByCommand(await content);
-    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(types.map((type) => [type, blobOf(type)])))]);
+
+    const blobs = Object.fromEntries(types.map((type) => [type, blobOf(type)]));
+    await Promise.all([navigator.clipboard.write([new ClipboardItem(blobs)]), ...Object.values(blobs)]);
   } catch {
     // If it was the loading that failed, that is the error to show.
     await content;
@@ -28,6 +36,11 @@ async function copy(types: string[], content: Promise<Record<string, string>>): 
       : 'The clipboard is unavailable over plain HTTP.';
     throw new Error(`${cause} Download the Markdown and paste that.`);
   }
+}
+
+function download(file: File): string {
+  Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: file.name }).click();
+  return 'Downloaded.';
 }
 
 /** Each says what it did. */
@@ -48,11 +61,8 @@ const actions: Record<string, () => Promise<string>> = {
     return 'Copied. Paste it into the Confluence editor.';
   },
 
-  async markdown() {
-    const file = (await loadDocuments()).markdownFile();
-    Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: file.name }).click();
-    return 'Downloaded.';
-  },
+  markdown: async () => download((await loadDocuments()).markdownFile()),
+  html: async () => download(await (await loadDocuments()).htmlFile()),
 };
 
 if (menu && status) {

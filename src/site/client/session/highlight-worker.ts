@@ -26,6 +26,6 @@ addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Highlig
   const loading = tokenisers.get(data.language) ?? loadTokeniser(data);
   tokenisers.set(data.language, loading);
 
-  const tokenise = await loading;
+  const tokenise = await loading.catch((): Tokeniser => () => []);
   port?.postMessage(data.diff ? tokeniseDiff(data.text, tokenise) : tokenise(data.text));
 });

@@ -6,9 +6,10 @@ import { wrapText } from './wrap.ts';
 const longestLead = 50_000;
 
 let worker: Worker | undefined;
+let workerFailure: Promise<Span[]> | undefined;
 
 /** Colours code that the build left plain. If the worker or a grammar fails to load, it stays plain. */
-export function highlight(code: HTMLElement): void {
+export async function highlight(code: HTMLElement): Promise<void> {
   const { language } = code.dataset;
   const { highlighter, grammars } = document.documentElement.dataset;
   if (!language || !highlighter || !grammars || location.protocol === 'file:') return;
@@ -24,12 +25,16 @@ export function highlight(code: HTMLElement): void {
   };
 
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = ({ data }: MessageEvent<Span[]>) => {
-    const shifted = data.map((span) => ({ ...span, start: span.start - lead.length, end: span.end - lead.length }));
-    wrapText(code, shifted);
-    port1.close();
-  };
+  const answer = new Promise<Span[]>((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 
-  worker ??= new Worker(highlighter, { type: 'module' });
-  worker.postMessage(request, [port2]);
+  const started = (worker ??= new Worker(highlighter, { type: 'module' }));
+  workerFailure ??= new Promise((resolve) => started.addEventListener('error', () => resolve([])));
+  started.postMessage(request, [port2]);
+
+  const spans = await Promise.race([answer, workerFailure]);
+  port1.close();
+  wrapText(
+    code,
+    spans.map((span) => ({ ...span, start: span.start - lead.length, end: span.end - lead.length })),
+  );
 }

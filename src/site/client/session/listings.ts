@@ -7,7 +7,7 @@ const nearing = new IntersectionObserver(
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue;
       nearing.unobserve(target);
-      highlight(target as HTMLElement);
+      void highlight(target as HTMLElement);
       addCopyButton(target.closest('.code'));
     }
   },
