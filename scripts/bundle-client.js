@@ -9,6 +9,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const entryPoints = {
   layout: 'layout.ts',
   list: 'list.ts',
+  insights: 'insights.ts',
   compare: 'compare/page.ts',
   search: 'search/page.ts',
   'not-found': 'not-found.ts',

@@ -52,7 +52,7 @@ export type ListedSession = Pick<
   costUsd: number | null;
 };
 
-export function listedSession(summary: Summary, url: string, prices: Prices = {}): ListedSession {
+export function listedSession(summary: Summary, url: string, prices: Prices): ListedSession {
   const { id, title, provider, models, startedAt, project, author, branch, tags, counts, usage = null } = summary;
 
   // Where the project's root is unknown, so is which files lie outside it.

@@ -7,6 +7,14 @@ const list = <Item extends z.ZodMiniType>(item: Item) => z.prefault(z.array(item
 const flag = (value: boolean) => z.prefault(z.boolean(), value);
 const address = z.url({ protocol: /^https?$/, error: 'expected an address such as https://ai.example.com' });
 
+const dollars = z.number().check(z.gte(0));
+const price = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cacheRead: z.optional(dollars),
+  cacheWrite: z.optional(dollars),
+});
+
 /** A regular expression as plain data, so that it can be part of a cache key. */
 export interface Pattern {
   source: string;
@@ -54,6 +62,7 @@ export const optionsSchema = z.strictObject({
   templates: z.prefault(z.partialRecord(z.enum(providerKeys), text), {}),
   components: z.prefault(z.partialRecord(z.enum(componentNames), text), {}),
   repositories: z.prefault(z.record(text, address), {}),
+  prices: z.prefault(z.record(text, price), {}),
   sources: z.prefault(z.array(source), ['content']),
   out: z.prefault(text, 'dist'),
   cache: z.prefault(text, '.threadpress'),

@@ -85,6 +85,14 @@ describe('usage', () => {
     );
   });
 
+  test("takes the site's own prices first", async () => {
+    const prices = { 'our-own-model': { input: 0.5, output: 1 }, 'sonnet 4.5': { input: 2, output: 9 } };
+    const site = siteWith({ ...sessions, 'threadpress.config.mjs': `export default ${JSON.stringify({ prices })};` });
+
+    expect((await site.json('list')).map(({ costUsd }) => costUsd)).toEqual([null, 0.5, 3]);
+    expect(await site.json('usage')).toMatchObject([{ costUsd: 2.5, unpricedTokens: 0 }, { costUsd: 1 }]);
+  });
+
   test('writes CSV in which no name is a formula', async () => {
     expect((await run('usage', '--by', 'author', '--csv')).stdout).toMatch(
       /^author,sessions,.*\n'=cmd\(\),1,1,2000000,/,

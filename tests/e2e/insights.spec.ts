@@ -6,6 +6,8 @@ const usage = { input: 1000, output: 200, cacheRead: 30, cacheWrite: 4 };
 const shop = { project: 'shop', author: 'Ada', provider: 'Claude Code', models: ['claude-opus-4-7'], usage };
 const editing = [['Edit', edit('src/cart.ts', '+a'), edit('src/cart.ts', '+b')]];
 
+const manyFiles = [['Edit', ...Array.from({ length: 11 }, (_, index) => edit(`part-${index}.ts`, '+a'))]];
+
 const site = useSite({
   files: contentOf(
     chat('first', { ...shop, startedAt: '2026-04-01T09:00:00.000Z', turns: editing }),
@@ -17,13 +19,13 @@ const site = useSite({
       turns: editing,
       usage,
     }),
-    chat('hostile', { ...hostileFields, startedAt: '2026-04-10T09:00:00.000Z' }),
-    exitOnly('exit', { ...shop, startedAt: '2026-04-01T10:00:00.000Z' }),
+    chat('hostile', { ...hostileFields, startedAt: '2026-04-10T09:00:00.000Z', turns: manyFiles }),
+    exitOnly('exit', { ...shop, usage: undefined, startedAt: '2026-04-01T10:00:00.000Z' }),
   ),
 });
 
 const chart = (page, name) => page.locator('.chart', { has: page.getByRole('heading', { name, exact: true }) });
-const titles = (page) => page.locator('.rows a');
+const titles = (page) => page.locator('.rows > li > a');
 
 test.beforeEach(({ page }) => page.goto(`${site.url}insights/`));
 
@@ -31,8 +33,12 @@ test.describe('without JavaScript', () => {
   test.use({ javaScriptEnabled: false });
 
   test('totals and charts are drawn, tokens included, and markup stays text', async ({ page }) => {
-    await expect(page.locator('.totals dd')).toHaveText(['4', '4', '5', '2', '3,702']);
-    await expect(chart(page, 'Tokens by project').locator('li')).toHaveText([/shop\s+2,468/, /ledger\s+1,234/]);
+    await expect(page.locator('.totals').first().locator('dd')).toHaveText(['4', '4', '16', '13']);
+    await expect(chart(page, 'Usage by project').locator('tbody tr')).toHaveText([
+      /shop\s*2,468 2 sessions\s*\$0\.02 2 sessions/,
+      /ledger\s*1,234 1 session\s*Unknown 0 of 1 session/,
+      /Unknown 0 of 1 session\s*Unknown/,
+    ]);
     await expect(chart(page, 'Projects').locator('.name')).toHaveText(['shop', markup, 'ledger']);
     await expect(page.locator('.activity a')).toHaveCount(3);
   });
@@ -65,4 +71,26 @@ test('the filter for a tool can be removed', async ({ page }) => {
   await expect(titles(page)).toHaveCount(4);
 });
 
-test('insights are accessible', ({ page }) => expectAccessible(page));
+test("the list's filters narrow every figure and link, and Back undoes them", async ({ page }) => {
+  await page.locator('.filters summary', { hasText: 'Project' }).click();
+  await page.getByRole('checkbox', { name: 'ledger 1' }).check();
+  await page.keyboard.press('Escape');
+
+  await expect(page.locator('.page-heading').getByRole('status')).toHaveText('1 of 4 sessions');
+  await page.reload();
+  await expect(chart(page, 'Usage by month').locator('tbody tr')).toHaveText([/Apr 2026\s*1,234 1 session/]);
+  await expect(chart(page, 'Providers').getByRole('link')).toHaveAttribute('href', /project=ledger&provider=Codex$/);
+
+  await page.goBack();
+  await expect(chart(page, 'Projects').locator('li')).toHaveCount(3);
+});
+
+test('every row can be reached', async ({ page }) => {
+  const files = chart(page, 'Most-changed files');
+  await expect(files.locator('li')).toHaveCount(8);
+  await files.getByRole('button', { name: 'Show all 13' }).click();
+
+  await expect(files.locator('li')).toHaveCount(13);
+  await expect(files.locator('li').nth(8)).toBeFocused();
+  await expectAccessible(page);
+});

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chat, contentOf, exitOnly, hostileFields, markup } from '../site/support.ts';
 import { runCli } from '../support/cli.ts';
-import { reply } from '../render/support.ts';
+import { edit, reply, shell } from '../render/support.ts';
 import { expect, expectAccessible, test, useSite } from './support.ts';
 
 const routine = Array.from({ length: 120 }, (_, index) =>
@@ -219,5 +219,75 @@ test.describe('without JavaScript', () => {
     await expect(rows(page)).toHaveCount(24);
     await page.getByRole('link', { name: '1 session with no conversation' }).click();
     await expect(rows(page)).toHaveCount(1);
+  });
+});
+
+test.describe("a team's work", () => {
+  const at = (time) => ({ startedAt: `2026-04-${time}:00:00.000Z` });
+  const pushed = [
+    'Fix',
+    edit('src/cart.ts', '-a\n+b\n+c'),
+    shell('git commit -am Fix', '[main 6302351] Fix'),
+    shell('gh pr create', 'https://example.com/acme/shop/pull/412'),
+  ];
+
+  const team = useSite({
+    files: contentOf(
+      chat('follow-up', { ...at('24T20'), continues: ['start'] }),
+      chat('wall-clock', { ...at('24T18'), zoneUnknown: true }),
+      chat('cart', { ...at('24T09'), turns: [pushed] }),
+      chat('start', at('23T09')),
+      chat('guide', { ...at('01T09'), pinned: true, note: 'Read this first' }),
+    ),
+  });
+  const titles = (page) => page.locator('.rows > li > a');
+
+  test("stands under the reader's days, pinned first, with a chain as one row", async ({ page }) => {
+    for (const query of ['', '?since=2026-01-01']) {
+      await page.goto(team.url + query);
+      await expect(page.locator('.days h2')).toHaveText(['Pinned', '25 Apr 2026', '24 Apr 2026']);
+      await expect(rows(page)).toContainText([
+        'Read this first',
+        'follow-up',
+        'wall-clock',
+        /1 file \+2 −1\s+1 commit/,
+      ]);
+    }
+
+    await page.getByText('1 more session in this chain').click();
+    await expectAccessible(page);
+    await page.getByRole('link', { name: 'Title of start' }).click();
+    await expect(page).toHaveURL(`${team.url}s/start/`);
+  });
+
+  test('is filtered by file, commit and pull request, a step of history each', async ({ page }) => {
+    await page.goto(team.url);
+
+    for (const [label, value] of Object.entries({
+      'End of a path': 'cart.ts',
+      Commit: '63023',
+      'Pull request': '#412',
+    })) {
+      await openMenu(page, 'Code');
+      await page.getByRole('textbox', { name: label }).fill(value);
+      await page.getByRole('button', { name: 'Filter', exact: true }).click();
+      await expect(titles(page)).toHaveText(['Title of cart']);
+    }
+
+    await openMenu(page, 'Code');
+    await expectAccessible(page);
+    await page.goBack();
+    await expect(page).toHaveURL(`${team.url}?file=cart.ts&commit=63023`);
+    await page.goBack();
+    await page.goBack();
+    await expect(titles(page)).toHaveCount(4);
+  });
+
+  test('with no zone is found on the day that its row shows', async ({ page }) => {
+    await page.goto(team.url);
+    await openMenu(page, 'Date');
+    for (const label of ['From', 'To']) await page.getByLabel(label, { exact: true }).fill('2026-04-24');
+
+    await expect(titles(page)).toHaveText(['Title of wall-clock', 'Title of cart']);
   });
 });

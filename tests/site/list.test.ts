@@ -4,9 +4,9 @@ import { filtersFromQuery, queryWithFilters } from '../../src/site/client/filter
 import { entryOf, packEntries, unpackEntries } from '../../src/site/list/entries.ts';
 import { facetCounts } from '../../src/site/list/facet-counts.ts';
 import { pager } from '../../src/site/list/paging.ts';
-import { sessionRow } from '../../src/site/list/rows.ts';
-import { orders, withIdPrefix, withWords } from '../../src/site/list/select.ts';
-import { viewAddress, viewAt } from '../../src/site/list/view.ts';
+import { groupedRows, sessionRow } from '../../src/site/list/rows.ts';
+import { listRows, orders, withIdPrefix, withWords } from '../../src/site/list/select.ts';
+import { narrowed, viewAddress, viewAt } from '../../src/site/list/view.ts';
 import { textOf } from '../render/support.ts';
 import { summaryOf } from './support.ts';
 
@@ -20,7 +20,10 @@ test('any view survives its address', async () => {
   const view = fc.record({
     trivial: fc.boolean(),
     page: fc.integer({ min: 1, max: 500 }),
-    filters: fc.record({ project: values, tag: values, file: values, since: time, before: time }, { requiredKeys: [] }),
+    filters: fc.record(
+      { project: values, tag: values, file: values, commit: values, pr: values, since: time, before: time },
+      { requiredKeys: [] },
+    ),
     words: fc.oneof(
       fc.constant(''),
       text.filter((words) => words.trim() !== ''),
@@ -109,4 +112,27 @@ test('the pager shows the ends and the neighbours of a long list, and nothing fo
   expect(words(50, 20_000)).toBe('Previous 1 … 48 49 50 51 52 … 200 Next');
   expect(words(1, 101)).toBe('1 2 Next');
   expect(words(1, 100)).toBeUndefined();
+});
+
+test('pinned sessions come first, then days, and a chain is one row', () => {
+  const on = (id, day, fields = {}) => ({ ...entry(id, { startedAt: `2026-04-0${day}T09:00:00.000Z` }), ...fields });
+  const entries = [
+    on('c', 3, { chain: 'a' }),
+    on('alone', 2),
+    on('a', 2, { chain: 'a' }),
+    on('pin', 1, { pinned: true }),
+  ];
+  const rows = listRows(entries, 'newest');
+
+  expect(rows.map(({ entry, others }) => ids([entry, ...others]))).toEqual([['pin'], ['c', 'a'], ['alone']]);
+  expect(groupedRows(rows, '/', 'UTC').markup.match(/(?<=<h2>)[^<]+/g)).toEqual(['Pinned', '3 Apr 2026', '2 Apr 2026']);
+  expect(listRows(entries, 'title')).toHaveLength(4);
+});
+
+test("a bar's period stays within the chart's own", () => {
+  expect(narrowed({ author: ['Ada'], since: '2026-04-10' }, { since: '2026-04-01', before: '2026-05-01' })).toEqual({
+    author: ['Ada'],
+    since: '2026-04-10',
+    before: '2026-05-01',
+  });
 });

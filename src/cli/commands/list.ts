@@ -27,7 +27,8 @@ async function run(flags: SiteFlags & FilterFlags & { json?: boolean }): Promise
   const { options, archive } = await openSite(flags);
   const sessions = selectSessions(archive, flags);
 
-  if (flags.json) return printJson(sessions.map((session) => listedSession(session, permalink(options, session.id))));
+  if (flags.json)
+    return printJson(sessions.map((session) => listedSession(session, permalink(options, session.id), options.prices)));
   if (sessions.length === 0) return tell('No sessions found.');
 
   const colours = coloursFor(process.stdout);

@@ -40,10 +40,10 @@ function parseDimensions(text: string): UsageDimension[] {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { archive } = await openSite(flags);
+  const { options, archive } = await openSite(flags);
   const sessions = selectSessions(archive, flags)
     .filter(({ trivial, usage }) => !trivial || usage)
-    .map((summary) => ({ ...summary, usage: pricedUsage(summary, {}) }));
+    .map((summary) => ({ ...summary, usage: pricedUsage(summary, options.prices) }));
   const rows = usageReport(sessions, flags.by);
 
   if (flags.json) return printJson(rows.map(flatRow));
@@ -51,7 +51,7 @@ async function run(flags: Flags): Promise<void> {
   if (rows.length === 0) return tell('No sessions found.');
 
   printReport([...rows, ...(rows.length > 1 ? usageReport(sessions, []) : [])], flags.by);
-  tell('Costs are estimates at list prices. "Covers" counts the sessions behind the figures on its left.');
+  tell('Costs are estimates. "Covers" counts the sessions behind the figures on its left.');
 }
 
 const measures = ['sessions', 'sessionsWithUsage', ...tokenKinds, 'sessionsWithCost', 'costUsd', 'unpricedTokens'];

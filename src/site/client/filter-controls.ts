@@ -1,7 +1,7 @@
 import { type Facet, facets, type Filterable } from '../../model/filters.ts';
+import { type ListFilters, type WorkKind, workKinds } from '../../model/work/filters.ts';
 import { filterLabels } from '../list/labels.ts';
 import { facetCounts } from '../list/facet-counts.ts';
-import { type ListFilters, type WorkKind, workKinds } from '../list/work.ts';
 import { html, type Markup } from '../markup.ts';
 import { boundLabel, daysOf, startOfDay } from './date-range.ts';
 import { part } from './elements.ts';
@@ -22,6 +22,7 @@ export function filterControls(root: HTMLElement, settings: FilterSettings): (fi
   const { onChange, sessions = loadEntries } = settings;
   const dates = part<HTMLDetailsElement>(root, '[data-dates]');
   const dateFields = [...dates.querySelectorAll('input')];
+  const work = root.querySelector<HTMLDetailsElement>('[data-work]');
   let filters: ListFilters = {};
 
   function show(next: ListFilters): void {
@@ -32,6 +33,10 @@ export function filterControls(root: HTMLElement, settings: FilterSettings): (fi
       menu.classList.toggle('active', Boolean(filters[menu.dataset.facet as Facet]?.length));
     }
 
+    work?.classList.toggle(
+      'active',
+      workKinds.some((kind) => filters[kind]?.length),
+    );
     dates.classList.toggle('active', Boolean(filters.since ?? filters.before));
     for (const field of dateFields) {
       if (field !== document.activeElement) field.value = daysOf(filters)[field.name as 'since' | 'before'];
@@ -84,9 +89,24 @@ export function filterControls(root: HTMLElement, settings: FilterSettings): (fi
     change({ ...filters, [name]: value ? startOfDay(value, name === 'before' ? 1 : 0) : undefined });
   });
 
+  work?.addEventListener('submit', (event) => {
+    const form = event.target as HTMLFormElement;
+    const typed = [...new FormData(form)].filter(([, value]) => String(value).trim());
+    const added = typed.map(([kind, value]) => [
+      kind,
+      [...new Set(filters[kind as WorkKind]).add(String(value).trim())],
+    ]);
+
+    event.preventDefault();
+    form.reset();
+    work.open = false;
+    part(work, 'summary').focus();
+    if (added.length > 0) change({ ...filters, ...Object.fromEntries(added) });
+  });
+
   root.addEventListener('click', ({ target }) => {
     const button = (target as Element).closest('button');
-    if (!button) return;
+    if (!button?.name) return;
 
     const { name, value } = button;
     part(name === 'days' ? dates : root, 'summary').focus();

@@ -1,20 +1,19 @@
-import { matchesFilters } from '../../model/filters.ts';
+import { filterTest } from '../../model/filters.ts';
 import { counted } from '../../render/words.ts';
 import type { Entry } from '../list/entries.ts';
 import { otherList, pageCount, pageOf, pager } from '../list/paging.ts';
-import { sessionRows } from '../list/rows.ts';
-import { type Order, orderNamed, orders, withWords } from '../list/select.ts';
+import { groupedRows, rowGroup } from '../list/rows.ts';
+import { listRows, type Order, orderNamed, orders, pinnedHeading, withWords } from '../list/select.ts';
 import { type View, viewAddress, viewAt } from '../list/view.ts';
-import { workKinds } from '../list/work.ts';
 import { html } from '../markup.ts';
 import { part } from './elements.ts';
-import { base, entriesFailure, entriesWith, loadEntries } from './entries.ts';
+import { base, entriesFailure, loadEntries, workFilter } from './entries.ts';
 import { filterControls } from './filter-controls.ts';
 import { queryWithFilters } from './filter-query.ts';
 import { localiseTimes } from './times.ts';
 
 const list = part(document, '.list');
-const rows = part(list, '.rows');
+const days = part(list, '.days');
 const empty = part(list, '.empty');
 const status = part(list, '[role=status]');
 const pages = part(list, '.list-footer nav');
@@ -23,34 +22,35 @@ const orderField = part<HTMLSelectElement>(list, '.list-order select');
 
 const viewOfPage = () => viewAt(location.pathname.slice(base.length), new URLSearchParams(location.search));
 const addressWith = (changes: Partial<View>) => base + viewAddress({ ...view, ...changes });
-const isListed = (entry: Entry) => entry.trivial === view.trivial;
+const isListed = (entry: Entry) => Boolean(entry.trivial) === view.trivial;
 const sorted = new Map<Order, Entry[]>();
 let view = viewOfPage();
+let isTyping = false;
 
 /** In order, and narrowed by all but the filter menus, which count these. */
 async function candidatesOf({ order, words, filters }: View): Promise<Entry[]> {
-  const work = workKinds.flatMap((kind) => (filters[kind]?.length ? entriesWith(kind, filters[kind]) : []));
-  const [all, ...sets] = await Promise.all([loadEntries(), ...work]);
+  const [all, didWork] = await Promise.all([loadEntries(), workFilter(filters)]);
   const ordered = sorted.get(order) ?? orders[order].sort(all);
 
   sorted.set(order, ordered);
-  return withWords(ordered, words).filter((entry) => sets.every((set) => set.has(entry)));
+  return withWords(ordered, words).filter(didWork);
 }
 
 function draw(all: Entry[], candidates: Entry[]): void {
-  const { filters, words, trivial } = view;
-  const matching = candidates.filter((entry) => matchesFilters(entry, filters));
+  const { filters, words, trivial, order } = view;
+  const matching = candidates.filter(filterTest(filters));
   const found = matching.filter(isListed);
+  const rows = listRows(found, order);
   const total = all.filter(isListed).length;
-  const page = Math.min(view.page, pageCount(found.length));
+  const page = Math.min(view.page, pageCount(rows.length));
 
-  rows.innerHTML = sessionRows(pageOf(found, page), base).markup;
-  localiseTimes(rows);
+  days.innerHTML = groupedRows(pageOf(rows, page), base).markup;
+  localiseTimes(days);
 
   const other = otherList(trivial, matching.length - found.length, addressWith({ trivial: !trivial, page: 1 }));
   const share = found.length < total ? `${found.length.toLocaleString('en')} of ` : '';
   part(list, '.list-footer p').innerHTML = other.markup;
-  pages.innerHTML = pager(page, found.length, (page) => addressWith({ page })).markup;
+  pages.innerHTML = pager(page, rows.length, (page) => addressWith({ page })).markup;
   status.textContent = share + counted(total, 'session');
 
   const search = `${base}search/?${queryWithFilters(filters, new URLSearchParams({ q: words }))}`;
@@ -61,6 +61,24 @@ function draw(all: Entry[], candidates: Entry[]): void {
   empty.hidden = found.length > 0;
 }
 
+/** The published page has days in UTC. This moves each row under the day that it shows the reader. */
+function regroupByLocalDay(): void {
+  localiseTimes(days);
+
+  const published = (row: Element) => row.parentElement?.previousElementSibling?.textContent ?? '';
+  const shown = (row: Element) => {
+    const date = row.querySelector(':scope > .row-labels > time')?.textContent;
+    return date && published(row) !== pinnedHeading ? date : published(row);
+  };
+
+  const rows = [...days.querySelectorAll('.rows > li')];
+  if (rows.every((row) => shown(row) === published(row))) return;
+
+  const groups = [...Map.groupBy(rows, shown)];
+  days.innerHTML = html`${groups.map(([heading]) => rowGroup(heading))}`.markup;
+  days.querySelectorAll('.rows').forEach((group, index) => group.append(...(groups[index]?.[1] ?? [])));
+}
+
 async function refresh(): Promise<void> {
   const wanted = view;
   const loaded = await Promise.all([loadEntries(), candidatesOf(wanted)]).catch(() => null);
@@ -68,17 +86,21 @@ async function refresh(): Promise<void> {
 
   if (loaded) draw(...loaded);
   else {
-    rows.innerHTML = pages.innerHTML = status.textContent = '';
+    days.innerHTML = pages.innerHTML = status.textContent = '';
     empty.textContent = entriesFailure;
     empty.hidden = false;
   }
 
-  rows.ariaBusy = null;
+  days.ariaBusy = null;
 }
 
+/** Each change is a step that Back undoes. The letters of one phrase are one step. */
 function change(changes: Partial<View>): void {
+  const isSameStep = isTyping && 'words' in changes;
+  isTyping = 'words' in changes;
+
   view = { ...view, page: 1, ...changes };
-  history.replaceState(null, '', addressWith({}));
+  history[isSameStep ? 'replaceState' : 'pushState'](null, '', addressWith({}));
   void refresh();
 }
 
@@ -103,6 +125,7 @@ pages.addEventListener('click', async (event) => {
   event.preventDefault();
   history.pushState(null, '', link.href);
   view = viewOfPage();
+  isTyping = false;
   await refresh();
   part(list, 'h1').focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -110,6 +133,7 @@ pages.addEventListener('click', async (event) => {
 
 addEventListener('popstate', () => {
   view = viewOfPage();
+  isTyping = false;
   showControls();
   void refresh();
 });
@@ -117,6 +141,6 @@ addEventListener('popstate', () => {
 showControls();
 
 if (location.search) {
-  rows.ariaBusy = 'true';
+  days.ariaBusy = 'true';
   void refresh();
-}
+} else regroupByLocalDay();

@@ -1,16 +1,15 @@
+import type { Filterable } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
-import type { Summary } from '../../model/summary.ts';
 import { formatTime } from '../../model/times.ts';
 import { tally } from '../list/facet-counts.ts';
-import { viewAddress } from '../list/view.ts';
-import { periodsOver, type Unit } from './periods.ts';
+import { type Period, periodsOver, type Unit } from './periods.ts';
 
 export interface Activity {
   unit: Unit;
   /** The providers with most sessions, then one without a key for all the others. */
   series: { name: string; key?: string }[];
   /** `counts` follows `series`. */
-  columns: { name: string; tick: string; address: string; counts: number[] }[];
+  columns: { name: string; tick: string; period: Period; counts: number[] }[];
 }
 
 const maxSeries = 5;
@@ -22,9 +21,9 @@ function namesOf(unit: Unit, since: string): { name: string; tick: string } {
   return { tick, name: unit === 'week' ? `Week of ${tick}` : tick };
 }
 
-/** Sessions over time, by provider. `summaries` is newest first. */
-export function activityOf(summaries: Summary[]): Activity {
-  const dated = summaries.filter(({ startedAt }) => startedAt).reverse();
+/** Sessions over time, by provider. `sessions` is newest first. */
+export function activityOf(sessions: Filterable[]): Activity {
+  const dated = sessions.filter(({ startedAt }) => startedAt).reverse();
   const { unit, periods } = periodsOver(dated.map(({ startedAt }) => startedAt ?? ''));
 
   // Two providers that share an accent could not be told apart, so the lesser goes with the others.
@@ -41,7 +40,7 @@ export function activityOf(summaries: Summary[]): Activity {
       counts[series] = (counts[series] ?? 0) + 1;
     }
 
-    return { ...namesOf(unit, period.since), address: viewAddress({ filters: period }), counts };
+    return { ...namesOf(unit, period.since), period, counts };
   });
 
   const others = columns.some(({ counts }) => counts.at(-1)) ? [{ name: 'Others' }] : [];

@@ -17,7 +17,7 @@ const starts: Record<Unit, (time: Date, offset: number) => number> = {
   year: (time, offset) => Date.UTC(time.getUTCFullYear() + offset, 0),
 };
 
-function periodOf(unit: Unit, time: string, offset = 0): Period {
+export function periodOf(unit: Unit, time: string, offset = 0): Period {
   const start = (periods: number) => new Date(starts[unit](new Date(time), periods)).toISOString();
   return { since: start(offset), before: start(offset + 1) };
 }

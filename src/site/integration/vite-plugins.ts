@@ -10,7 +10,7 @@ import type { Content } from '../content/prepare.ts';
 export type VitePlugin = NonNullable<ViteUserConfig['plugins']>[number];
 
 /** The options that pages see. Those that could name a secret, such as `redact`, are not among them. */
-export type PageOptions = Pick<Options, 'title' | 'base' | 'siteUrl' | 'repositories' | 'encrypt'> & {
+export type PageOptions = Pick<Options, 'title' | 'base' | 'siteUrl' | 'repositories' | 'prices' | 'encrypt'> & {
   /** False in a site that hosts us beside its own pages. */
   isStandalone: boolean;
 };
@@ -26,7 +26,7 @@ export function virtualModules(
   isStandalone: boolean,
   writeUps: () => Content['writeUps'],
 ): VitePlugin {
-  const { title, base, siteUrl, repositories, encrypt, logo, customCss, templates, root } = options;
+  const { title, base, siteUrl, repositories, prices, encrypt, logo, customCss, templates, root } = options;
   const paths = {
     manifest: manifestPath(options),
     views: join(pagesFolder(options), 'files'),
@@ -34,7 +34,7 @@ export function virtualModules(
   };
 
   const modules: Record<string, string> = {
-    options: `export default ${quoted({ title, base, siteUrl, repositories, encrypt, isStandalone } satisfies PageOptions)};`,
+    options: `export default ${quoted({ title, base, siteUrl, repositories, prices, encrypt, isStandalone } satisfies PageOptions)};`,
     paths: `export default ${quoted(paths)};`,
     logo: logo ? `export { default } from ${quoted(`${logo}?url&no-inline`)};` : 'export default undefined;',
     'custom-css': customCss.map((path) => `import ${quoted(path)};`).join('\n'),

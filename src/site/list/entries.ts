@@ -1,17 +1,27 @@
-import type { Filterable } from '../../model/filters.ts';
+import { type Filterable, filterableOf } from '../../model/filters.ts';
 import type { Summary } from '../../model/summary.ts';
+import { clipped } from '../../model/text.ts';
+
+/** What only some sessions have. */
+interface Extras extends Pick<Summary, 'pinned' | 'chain' | 'lines' | 'zoneUnknown'> {
+  trivial?: boolean;
+  files?: number;
+  edits?: number;
+  commits?: number;
+}
 
 /** What the list shows of a session, and filters and sorts it by. */
-export interface Entry extends Filterable, Pick<Summary, 'id' | 'title' | 'outcome' | 'trivial'> {
-  zoneUnknown: boolean;
+export interface Entry extends Filterable, Extras, Pick<Summary, 'id' | 'title'> {
+  /** The team's note, or else the start of the last reply. */
+  outcome: string;
   prompts: number;
   toolCalls: number;
   seconds: number;
 }
 
-type Labels = [Entry['project'], Entry['author'], Entry['provider'], Entry['models'], Entry['branch'], Entry['tags']];
+type Labels = Omit<Filterable, 'startedAt' | 'zoneUnknown'>;
 
-type Row = [
+type PackedEntry = [
   id: string,
   title: string,
   outcome: string,
@@ -20,60 +30,51 @@ type Row = [
   prompts: number,
   toolCalls: number,
   seconds: number,
-  flags: number,
+  extras: Extras,
 ];
 
 /** The content of `entriesFile`. Most sessions share their labels with many others, so each set is written once. */
 export interface PackedEntries {
   labels: Labels[];
-  rows: Row[];
+  rows: PackedEntry[];
 }
 
 export const entriesFile = 'list.json';
 
-const flagBits = { trivial: 1, zoneUnknown: 2 };
+const noteLength = 160;
 
 export function entryOf(summary: Summary): Entry {
-  const { id, title, outcome, trivial, startedAt, endedAt, project, author, provider, models, branch, tags } = summary;
+  const { id, title, note, startedAt, endedAt, trivial, pinned, chain, lines, files, commits } = summary;
   const { prompts, toolCalls } = summary.counts;
   const seconds = startedAt && endedAt ? Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000) : 0;
-  const zoneUnknown = summary.zoneUnknown ?? false;
+  const outcome = note ? clipped(note, noteLength) : summary.outcome;
 
-  // prettier-ignore
-  return {
-    id, title, outcome, trivial, startedAt, zoneUnknown, prompts, toolCalls, seconds,
-    project, author, provider, models, branch, tags,
-  };
+  const edits = files.reduce((sum, [, count]) => sum + count, 0);
+  const extras = { trivial, pinned, chain, lines, files: files.length, edits, commits: commits?.length };
+  const given: Extras = Object.fromEntries(Object.entries(extras).filter(([, value]) => value));
+  return { id, title, outcome, prompts, toolCalls, seconds, ...filterableOf(summary), ...given };
 }
 
 export function packEntries(entries: Entry[]): PackedEntries {
   const numbers = new Map<string, number>();
   const labels: Labels[] = [];
 
-  const rows = entries.map((entry): Row => {
-    const { id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown } = entry;
-    const own: Labels = [entry.project, entry.author, entry.provider, entry.models, entry.branch, entry.tags];
+  const rows = entries.map((entry): PackedEntry => {
+    const { id, title, outcome, startedAt, prompts, toolCalls, seconds, ...rest } = entry;
+    const { project, author, provider, models, branch, tags, ...extras } = rest;
+    const own: Labels = { project, author, provider, models, branch, tags };
     const key = JSON.stringify(own);
     const number = numbers.get(key) ?? labels.push(own) - 1;
-    const flags = (trivial ? flagBits.trivial : 0) | (zoneUnknown ? flagBits.zoneUnknown : 0);
 
     numbers.set(key, number);
-    return [id, title, outcome, startedAt, number, prompts, toolCalls, seconds, flags];
+    return [id, title, outcome, startedAt, number, prompts, toolCalls, seconds, extras];
   });
 
   return { labels, rows };
 }
 
 export function unpackEntries({ labels, rows }: PackedEntries): Entry[] {
-  return rows.map(([id, title, outcome, startedAt, number, prompts, toolCalls, seconds, flags]) => {
-    const [project, author, provider, models, branch, tags] = labels[number] as Labels;
-    const trivial = (flags & flagBits.trivial) > 0;
-    const zoneUnknown = (flags & flagBits.zoneUnknown) > 0;
-
-    // prettier-ignore
-    return {
-      id, title, outcome, startedAt, prompts, toolCalls, seconds, trivial, zoneUnknown,
-      project, author, provider, models, branch, tags,
-    };
+  return rows.map(([id, title, outcome, startedAt, number, prompts, toolCalls, seconds, extras]) => {
+    return { id, title, outcome, startedAt, prompts, toolCalls, seconds, ...(labels[number] as Labels), ...extras };
   });
 }

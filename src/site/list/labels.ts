@@ -1,5 +1,5 @@
 import type { Facet } from '../../model/filters.ts';
-import type { WorkKind } from './work.ts';
+import type { WorkKind } from '../../model/work/filters.ts';
 
 export const filterLabels: Record<Facet | WorkKind, string> = {
   project: 'Project',
@@ -10,4 +10,6 @@ export const filterLabels: Record<Facet | WorkKind, string> = {
   tag: 'Tag',
   tool: 'Called',
   file: 'Changed',
+  commit: 'Commit',
+  pr: 'Pull request',
 };

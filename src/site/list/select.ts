@@ -12,6 +12,7 @@ export const orders = {
   },
   prompts: { label: 'Most prompts', sort: (entries) => entries.toSorted((a, b) => b.prompts - a.prompts) },
   tools: { label: 'Most tool calls', sort: (entries) => entries.toSorted((a, b) => b.toolCalls - a.toolCalls) },
+  files: { label: 'Most files', sort: (entries) => entries.toSorted((a, b) => (b.files ?? 0) - (a.files ?? 0)) },
   longest: { label: 'Longest', sort: (entries) => entries.toSorted((a, b) => b.seconds - a.seconds) },
   title: { label: 'Title', sort: (entries) => entries.toSorted((a, b) => collator.compare(a.title, b.title)) },
 } satisfies Record<string, { label: string; sort(entries: Entry[]): Entry[] }>;
@@ -19,6 +20,39 @@ export const orders = {
 export type Order = keyof typeof orders;
 
 export const orderNamed = (name: string | null) => (name && Object.hasOwn(orders, name) ? (name as Order) : 'newest');
+
+/** A session, or a chain of them. */
+export interface ListRow {
+  entry: Entry;
+  others: Entry[];
+  /** The kind of heading that it stands under. */
+  group?: 'pinned' | 'day';
+}
+
+export const pinnedHeading = 'Pinned';
+
+/** In order of time, pinned sessions come first, and the first session of a chain stands for the others. */
+export function listRows(ordered: Entry[], order: Order): ListRow[] {
+  if (order !== 'newest' && order !== 'oldest') return ordered.map((entry) => ({ entry, others: [] }));
+
+  const pinned: ListRow[] = [];
+  const rows: ListRow[] = [];
+  const chains = new Map<string | undefined, ListRow>();
+
+  for (const entry of ordered) {
+    const chain = chains.get(entry.chain);
+
+    if (entry.pinned) pinned.push({ entry, others: [], group: 'pinned' });
+    else if (chain) chain.others.push(entry);
+    else {
+      const row: ListRow = { entry, others: [], group: 'day' };
+      rows.push(row);
+      if (entry.chain) chains.set(entry.chain, row);
+    }
+  }
+
+  return pinned.concat(rows);
+}
 
 const texts = new WeakMap<Entry, string>();
 

@@ -1,7 +1,7 @@
+import { type ListFilters, workKinds } from '../../model/work/filters.ts';
 import { filtersFromQuery, queryWithFilters } from '../client/filter-query.ts';
 import { listPath, type ListPlace } from './paging.ts';
 import { type Order, orderNamed } from './select.ts';
-import { type ListFilters, workKinds } from './work.ts';
 
 /** All that decides what the list shows. Its address holds the whole of it. */
 export interface View extends ListPlace {
@@ -16,7 +16,11 @@ const wholeList: View = { trivial: false, page: 1, filters: {}, words: '', order
 export function viewAt(path: string, query: URLSearchParams): View {
   const page = Math.floor(Number(query.get('page') ?? /page\/(\d+)/.exec(path)?.[1]));
   const filters: ListFilters = filtersFromQuery(query);
-  for (const kind of workKinds) if (query.has(kind)) filters[kind] = query.getAll(kind);
+
+  for (const kind of workKinds) {
+    const values = query.getAll(kind).filter(Boolean);
+    if (values.length > 0) filters[kind] = values;
+  }
 
   return {
     trivial: path.startsWith('trivial'),
@@ -39,4 +43,10 @@ export function viewAddress(view: Partial<View>): string {
 
   if (page > 1) query.set('page', String(page));
   return `${listPath({ trivial, page: 1 })}?${query}`;
+}
+
+/** The filters of one bar of a chart, within those that the chart was drawn under. */
+export function narrowed(filters: ListFilters, more: ListFilters): ListFilters {
+  const bounds = (name: 'since' | 'before') => [filters[name] ?? [], more[name] ?? []].flat().sort();
+  return { ...filters, ...more, since: bounds('since').at(-1), before: bounds('before')[0] };
 }

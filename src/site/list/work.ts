@@ -1,24 +1,28 @@
-import type { Filters } from '../../model/filters.ts';
 import type { Summary } from '../../model/summary.ts';
+import { type WorkKind, workOf, workTest } from '../../model/work/filters.ts';
 
-/** The list can be narrowed to the sessions that called a tool or changed a file, which is where insights lead. */
-export const workKinds = ['tool', 'file'] as const;
-export type WorkKind = (typeof workKinds)[number];
-export type ListFilters = Filters & Partial<Record<WorkKind, string[]>>;
-
-/** For each name, the positions of its sessions among all entries. */
-export type WorkIndex = [name: string, positions: number[]][];
+/** For each file, commit, pull request or tool: its sessions' positions among all entries, and its count in each. */
+export type WorkIndex = [name: string, positions: number[], counts: number[]][];
 
 export const workFile = (kind: WorkKind) => `list-${kind}s.json`;
 
 export function workIndex(summaries: Summary[], kind: WorkKind): WorkIndex {
-  const index = new Map<string, number[]>();
+  const index = new Map<string, WorkIndex[number]>();
 
   summaries.forEach((summary, position) => {
-    for (const [name] of summary[`${kind}s`]) {
-      if (!index.get(name)?.push(position)) index.set(name, [position]);
+    for (const [name, count] of workOf(summary, kind)) {
+      const item = index.get(name) ?? [name, [], []];
+      item[1].push(position);
+      item[2].push(count);
+      index.set(name, item);
     }
   });
 
-  return [...index];
+  return [...index.values()];
+}
+
+/** The positions of the sessions that match one of the values that a person typed. */
+export function positionsWith(index: WorkIndex, kind: WorkKind, typed: string[]): number[] {
+  const isWanted = workTest(kind, typed);
+  return index.flatMap(([name, positions]) => (isWanted(name) ? positions : []));
 }

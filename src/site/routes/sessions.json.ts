@@ -5,5 +5,7 @@ import { getSessions } from '../sessions.ts';
 
 export async function GET(): Promise<Response> {
   const summaries = await getSessions();
-  return Response.json(summaries.map((summary) => listedSession(summary, permalink(options, summary.id))));
+  return Response.json(
+    summaries.map((summary) => listedSession(summary, permalink(options, summary.id), options.prices)),
+  );
 }

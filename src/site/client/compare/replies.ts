@@ -1,6 +1,6 @@
 import { sessionPath } from '../../../model/permalinks.ts';
 import type { Session } from '../../../model/session.ts';
-import { base, fetchFresh } from '../entries.ts';
+import { base, fetchOrFail } from '../entries.ts';
 import { sessionOfPage } from '../session-data.ts';
 import { loadRest } from '../session/listings.ts';
 
@@ -15,7 +15,8 @@ export async function openSession(id: string, signal: AbortSignal): Promise<Publ
   let next: string | null | undefined;
 
   async function readPage(address: string): Promise<Document> {
-    const page = new DOMParser().parseFromString(await (await fetchFresh(address, signal)).text(), 'text/html');
+    const response = await fetchOrFail(address, { cache: 'no-cache', signal });
+    const page = new DOMParser().parseFromString(await response.text(), 'text/html');
 
     for (const reply of page.querySelectorAll('[data-block="text"][id]')) replies.set(reply.id, reply);
     next = page.querySelector('.pager a[rel="next"]')?.getAttribute('href');
