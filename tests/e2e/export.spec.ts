@@ -8,7 +8,7 @@ import { expect, expectAccessible, test, useSite } from './support.ts';
 const markup = '</script><img src=x onerror=alert(1)>';
 
 const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
-const long = workOf(6, { id: 'long', calls: 200, output: 'ok '.repeat(1000), title: 'Question 1' });
+const long = workOf(6, { id: 'long', calls: 300, output: 'ok '.repeat(1000), title: 'Question 1' });
 long.turns[0].blocks.push({ type: 'image', mediaType: 'image/png', data: pixel });
 long.turns[4].notice = { type: 'notice', kind: 'context', text: 'Injected words' };
 long.turns[5].blocks.push(shell('if true; then cat log; fi', `${'glaze\n'.repeat(20_000)}the last line`));
@@ -112,7 +112,7 @@ test('the HTML file holds every page, all output, colours and images, and opens 
   expect(await page.locator('.pager.top a').count()).toBeGreaterThan(1);
   const { path, text } = await download(page, 'Download HTML');
 
-  expect(text.match(/Output \d\.\d+ ok/g)).toHaveLength(1200);
+  expect(text.match(/Output \d\.\d+ ok/g)).toHaveLength(1800);
   expect(text).toContain('the last line');
   expect(text).toContain('<span class="k">if</span>');
   expect(text).not.toMatch(/<script|(href|src)="\//);
