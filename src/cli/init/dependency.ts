@@ -1,32 +1,18 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { withScratchFolder } from '../../cache/lock.ts';
 import { isInside } from '../../cache/paths.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { packageRoot, version } from '../../options/installation.ts';
-import { withScratchFolder } from '../../cache/lock.ts';
 
 /**
- * Where the site's package.json gets Threadpress. The package is not on the public registry, and the source must be
- * one that CI and colleagues can reach too: a URL, or else a packed copy inside the site.
+ * Where the site's package.json gets Threadpress. CI and colleagues must reach it too, and npm 12 refuses git and URL
+ * dependencies by default, so it is a packed copy inside the site unless the site asks its registry for a version.
  */
-export async function dependencyFor(root: string, declared: string | undefined): Promise<string> {
-  const isInSite = declared?.startsWith('file:') && isInside(resolve(root, declared.slice('file:'.length)), root);
-  if (declared && isInSite) return declared;
-
-  return [declared, installedFrom()].find(isShareableUrl) ?? vendor(root);
-}
-
-/** Not one with a password or token in it, which would be committed. */
-function isShareableUrl(source = ''): boolean {
-  return /^(github:|(git\+)?(https:\/\/|ssh:\/\/(git@)?)(?![^/]*@))/.test(source);
-}
-
-/** As npm noted when it installed this copy. */
-function installedFrom(): string | undefined {
-  const lock = join(dirname(packageRoot), '.package-lock.json');
-  if (!existsSync(lock)) return undefined;
-  return JSON.parse(readFileSync(lock, 'utf8')).packages?.[`node_modules/${basename(packageRoot)}`]?.resolved;
+export async function dependencyFor(root: string, declared = ''): Promise<string> {
+  const isInSite = declared.startsWith('file:') && isInside(resolve(root, declared.slice('file:'.length)), root);
+  return isInSite || /^[\^~]?\d+\.[\w.-]+$/.test(declared) ? declared : vendor(root);
 }
 
 function vendor(root: string): Promise<string> {

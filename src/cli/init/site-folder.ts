@@ -1,17 +1,19 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { writeAtomically } from '../../cache/files.ts';
 import { isObject, parseJson } from '../../formats/json-lines.ts';
 import { UserError } from '../../model/errors.ts';
 import { optionsFileName } from '../../options/load.ts';
 import { dependencyFor } from './dependency.ts';
-import { workflowPath, workflows } from './workflow.ts';
+import { type Deployment, deploymentOf, workflowPath, workflows } from './workflow.ts';
 
-export interface InitFlags {
-  title: string;
-  public?: boolean;
+export interface SiteFolder {
+  written: Written[];
+  /** Undefined where the workflow is the team's own. */
+  deployment: Deployment | undefined;
 }
 
-export interface Written {
+interface Written {
   path: string;
   action: 'created' | 'updated' | 'kept';
 }
@@ -37,32 +39,45 @@ export default {
 const ignored = ['/node_modules/', '/dist/', '/.threadpress/', '!/vendor/*.tgz'];
 
 /** Makes the files of a site, and adds to those that are there without losing anything. */
-export async function makeSiteFolder(root: string, flags: InitFlags): Promise<Written[]> {
-  const workflow = flags.public ? workflows.public : workflows.private;
+export async function makeSiteFolder(root: string, title: string, wanted?: Deployment): Promise<SiteFolder> {
+  const workflow = readIfPresent(join(root, workflowPath));
+  const current = workflow === undefined ? 'private' : deploymentOf(workflow);
+  if (wanted && !current) throw new UserError('The workflow was edited, so it is kept. Delete it and run this again.');
+  const deployment = wanted ?? current;
 
   const edits: Record<string, Edit> = {
-    'package.json': (present) => withThreadpress(present ?? '{ "private": true }', root),
-    [optionsFileName]: (present) => present ?? optionsFile(flags.title),
-    'content/.gitkeep': (present) => present ?? '',
-    '.gitignore': (present) => withLines(present ?? '', ignored),
-    [workflowPath]: (present) => (!present || present.replaceAll('\r', '') === workflows.private ? workflow : present),
+    [optionsFileName]: (text = optionsFile(title)) => (wanted === 'encrypted' ? withEncryption(text, root) : text),
+    'package.json': (text = '{ "private": true }') => withThreadpress(text, root),
+    'content/.gitkeep': (text = '') => text,
+    '.gitignore': (text = '') => withLines(text, ignored),
+    [workflowPath]: (text = '') => (deployment ? workflows[deployment] : text),
   };
 
   const written: Written[] = [];
   for (const [path, edit] of Object.entries(edits)) {
     const file = join(root, path);
-    const present = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+    const present = readIfPresent(file);
     const text = await edit(present);
 
-    mkdirSync(dirname(file), { recursive: true });
-    if (text !== present) writeFileSync(file, text);
+    if (text !== present) writeAtomically(file, text);
     written.push({ path, action: text === present ? 'kept' : present === undefined ? 'created' : 'updated' });
   }
-  return written;
+  return { written, deployment };
 }
 
-export function deploysToPages(root: string): boolean {
-  return readFileSync(join(root, workflowPath), 'utf8').includes('actions/deploy-pages');
+function readIfPresent(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+function withEncryption(options: string, root: string): string {
+  if (/^\s*encrypt: true\b/m.test(options)) return options;
+
+  const opening = /^export default \{/m;
+  if (opening.test(options) && !/\bencrypt\s*:/.test(options))
+    return options.replace(opening, '$&\n  encrypt: true,\n');
+  throw new UserError(
+    `${join(root, optionsFileName)}: set \`encrypt: true\` on a line of its own, and run this again.`,
+  );
 }
 
 function withLines(text: string, lines: string[]): string {
@@ -80,9 +95,19 @@ async function withThreadpress(text: string, root: string): Promise<string> {
   const declared = section(home).threadpress;
 
   const next = {
+    name: packageNameOf(root),
     ...manifest,
     scripts: { build: 'threadpress build', dev: 'threadpress dev', serve: 'threadpress serve', ...section('scripts') },
     [home]: { ...section(home), threadpress: await dependencyFor(root, declared ? String(declared) : undefined) },
   };
   return JSON.stringify(next) === JSON.stringify(manifest) ? text : `${JSON.stringify(next, null, 2)}\n`;
+}
+
+/** Without a name, npm writes the folder's into the lock file, which then differs from clone to clone. */
+function packageNameOf(root: string): string {
+  const words = basename(root)
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.join('-');
+  return !words || words === 'threadpress' ? 'agent-sessions' : words;
 }

@@ -1,4 +1,8 @@
-const build = `name: Threadpress
+import { digestOf } from '../../cache/store.ts';
+
+export const workflowPath = '.github/workflows/threadpress.yml';
+
+const install = (permissions = '') => `name: Threadpress
 
 on:
   push:
@@ -6,7 +10,7 @@ on:
 
 permissions:
   contents: read
-
+${permissions}
 concurrency:
   group: threadpress-\${{ github.ref }}
 
@@ -14,15 +18,17 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # A transcript that names no author takes one from git history.
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - run: npm install --no-audit --no-fund
-      - uses: actions/cache@v5
+`;
+
+const keepCache = `      - uses: actions/cache@v5
         with:
           path: .threadpress
           key: threadpress-\${{ github.sha }}
@@ -31,27 +37,34 @@ jobs:
 
 const keepAsArtifact = `      - run: npx --no-install threadpress build
       # Nothing is deployed. Add a step here that copies dist/ to a host with a login.
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: site
           path: dist
+          include-hidden-files: true
           retention-days: 7
 `;
 
-const isDefaultBranch = 'github.ref_name == github.event.repository.default_branch';
-
-const deployToPages = `      - id: pages
-        uses: actions/configure-pages@v5
+const buildForPages = `      - id: pages
+        uses: actions/configure-pages@v6
       - run: npx --no-install threadpress build --base "$BASE_PATH/"
         env:
           BASE_PATH: \${{ steps.pages.outputs.base_path }}
-      - uses: actions/upload-pages-artifact@v4
+`;
+
+const requireEncryption = `          THREADPRESS_PASSWORD: \${{ secrets.THREADPRESS_PASSWORD }}
+      # The cache holds plain text, so it is not kept. This step stops a site whose options no longer encrypt it.
+      - run: test -f dist/lock/key.json
+`;
+
+const deployToPages = `      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
+          include-hidden-files: true
 
-  # Anyone on the internet can read a GitHub Pages site, usually even that of a private repository.
+  # Anyone on the internet can fetch a GitHub Pages site, usually even that of a private repository.
   deploy:
-    if: ${isDefaultBranch}
+    if: github.ref_name == github.event.repository.default_branch
     needs: build
     runs-on: ubuntu-latest
     permissions:
@@ -62,12 +75,25 @@ const deployToPages = `      - id: pages
       url: \${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 `;
 
-export const workflowPath = '.github/workflows/threadpress.yml';
-
 export const workflows = {
-  private: build + keepAsArtifact,
-  public: build.replace('  contents: read\n', '$&  pages: read\n') + deployToPages,
+  private: install() + keepCache + keepAsArtifact,
+  public: install('  pages: read\n') + keepCache + buildForPages + deployToPages,
+  encrypted: install('  pages: read\n') + buildForPages + requireEncryption + deployToPages,
 };
+
+export type Deployment = keyof typeof workflows;
+
+/** By digest: today's workflows, and those that version 0.1.0 wrote. */
+const uneditedWorkflows = new Map<string, Deployment>([
+  ...(Object.keys(workflows) as Deployment[]).map((name) => [digestOf(workflows[name]), name] as const),
+  ['add03f99dd55f606cf6a0488', 'private'],
+  ['3e0d395f18aa8fad45ad485e', 'public'],
+]);
+
+/** Undefined for a workflow that someone has edited, which is never replaced. */
+export function deploymentOf(workflow: string): Deployment | undefined {
+  return uneditedWorkflows.get(digestOf(workflow.replaceAll('\r', '')));
+}

@@ -1,0 +1,117 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { writeAtomically } from '../../cache/files.ts';
+import { withLock } from '../../cache/lock.ts';
+import { realPath } from '../../cache/paths.ts';
+import { digestOf } from '../../cache/store.ts';
+import { isObject, parseJson } from '../../formats/json-lines.ts';
+import { messageOf, UserError } from '../../model/errors.ts';
+import { escapeRegExp } from '../../model/regexp.ts';
+import type { Pattern } from '../../options/schema.ts';
+import type { AddRequest } from '../add.ts';
+import { personalFolder, readStatus, statusFileName, type SyncStatus } from './status.ts';
+
+const settingsVersion = 1;
+const text = z.string().check(z.minLength(1));
+const texts = z.prefault(z.array(text), []);
+
+const settingsSchema = z.strictObject({
+  version: z.literal(settingsVersion),
+  site: text,
+  /** The branch that is synced. */
+  branch: text,
+  /** A project with no `folders` is shared wherever it lies. */
+  projects: z.prefault(z.array(z.strictObject({ name: text, folders: texts })), []),
+  /** Logs outside the agents' own folders, such as each project's `.specstory`. */
+  sources: texts,
+  /** The ids of single sessions to share, and to hold back. */
+  share: texts,
+  hold: texts,
+  exclude: texts,
+  redact: texts,
+  idleHours: z.prefault(z.number().check(z.gte(0)), 4),
+});
+
+/** What one person shares with one site. */
+export type Settings = z.output<typeof settingsSchema>;
+
+/** Names a clone of a site among the person's files and scheduled jobs. */
+export function siteKey(root: string): string {
+  const real = realPath(root);
+  return `${basename(real).replace(/[^\w-]+/g, '-').slice(0, 40)}-${digestOf(real).slice(0, 8)}`;
+}
+
+export function settingsPath(root: string): string {
+  return join(personalFolder('CONFIG'), `${siteKey(root)}.json`);
+}
+
+/** A folder for one site that only this user can open. */
+export function privateFolder(kind: 'STATE' | 'CACHE', root: string): string {
+  const folder = join(personalFolder(kind), siteKey(root));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** Runs `work` while no sync of this site does. */
+export function withSyncLock<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
+  return withLock(join(privateFolder('STATE', root), 'lock'), work);
+}
+
+/** Notes the time, and forgets the last failure unless `change` gives one. */
+export function updateStatus(root: string, change: (last: SyncStatus | undefined) => Partial<SyncStatus>): void {
+  const folder = privateFolder('STATE', root);
+  const last = readStatus(folder);
+  const status = { site: root, at: new Date().toISOString(), isScheduled: last?.isScheduled ?? false, ...change(last) };
+  writeAtomically(join(folder, statusFileName), JSON.stringify(status));
+}
+
+export function defaultSettings(root: string, branch: string): Settings {
+  return settingsSchema.parse({ version: settingsVersion, site: realPath(root), branch });
+}
+
+/** Undefined before `setup`. Passing over a damaged file could share what was held back, so that is an error. */
+export function readSettings(root: string): Settings | undefined {
+  const path = settingsPath(root);
+  if (!existsSync(path)) return undefined;
+
+  const value = parseJson(new TextDecoder().decode(readFileSync(path)));
+  if (isObject(value) && Number(value.version) > settingsVersion) {
+    throw new UserError(`${path}: was written by a later Threadpress. Upgrade this one.`);
+  }
+
+  const { data, error } = settingsSchema.safeParse(value);
+  if (data) return { ...data, site: realPath(root) };
+
+  const [issue] = error.issues;
+  const field = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys : [])].join('.');
+  throw new UserError(`${path}: ${field ? `${field} is not valid` : 'is not a JSON object'}. Mend the file.`);
+}
+
+export function requireSettings(root: string): Settings {
+  const settings = readSettings(root);
+  if (!settings) throw new UserError('Nothing has been chosen to share with this site. Run `threadpress setup` first.');
+  return settings;
+}
+
+export function writeSettings(settings: Settings): void {
+  const path = settingsPath(settings.site);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeAtomically(path, `${JSON.stringify(settings, null, 2)}\n`);
+}
+
+export function privateRulesOf({ hold, exclude, redact }: Settings): NonNullable<AddRequest['privateRules']> {
+  return { patterns: redact.map(toPattern), exclude: { ids: hold, patterns: exclude.map(toPattern) } };
+}
+
+/** `/…/` is a regular expression. Any other text stands for itself, in any letter case. */
+function toPattern(written: string): Pattern {
+  const [, source, flags = ''] = /^\/(.+)\/([imsu]*)$/s.exec(written) ?? [];
+  if (source === undefined) return { source: escapeRegExp(written), flags: 'i' };
+
+  try {
+    return { source: new RegExp(source, flags).source, flags };
+  } catch (error) {
+    throw new UserError(`The pattern ${written} cannot be used. ${messageOf(error)}`);
+  }
+}
