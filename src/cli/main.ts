@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UsageError, UserError } from '../model/errors.ts';
 import { version } from '../options/installation.ts';
-import { commands } from './commands/index.ts';
+import { syncWarnings } from '../team/sync/status.ts';
+import { commandGroups } from './commands/index.ts';
 import { withExamples } from './help.ts';
 import { safeText, tell } from './terminal.ts';
 
@@ -22,15 +23,17 @@ const program = new Command('threadpress')
   .configureOutput({ writeErr: (text) => process.stderr.write(safeText(text)) })
   .exitOverride();
 
-for (const register of commands) register(program);
+for (const [heading, commands] of Object.entries(commandGroups)) {
+  program.commandsGroup(heading);
+  for (const register of commands) register(program);
+}
 
-withExamples(program, [
-  'build ~/code/shop/.specstory',
-  'init',
-  'add ~/.claude/projects --only shop',
-  'search sync.RWMutex',
-  'list --help',
-]);
+// A scheduled sync has nobody to tell, so the next command speaks for it. `sync` itself reports afresh.
+program.hook('preAction', (_, command) => {
+  if (command.name() !== 'sync') syncWarnings().forEach(tell);
+});
+
+withExamples(program, ['build ~/code/shop/.specstory', 'setup', 'find why did the checkout test fail', 'list --help']);
 
 try {
   await program.parseAsync();

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { withScratchFolder } from '../../cache/lock.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
@@ -7,6 +6,7 @@ import type { AddedSession, AddRequest, AddResult } from '../../team/add.ts';
 import { parseTime } from '../filter-flags.ts';
 import { collect, withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
+import { confirm } from '../prompts.ts';
 import { optionsFor, type SiteFlags, withSiteFlags } from '../site.ts';
 import { print, printProblems, printSkipped, safeLine, shortPath, tell } from '../terminal.ts';
 import { printChanges, printRemoved } from './remove.ts';
@@ -43,13 +43,18 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const source = [...paths, ...(flags.source ?? [])];
   if (source.length === 0) throw new UsageError('Name what to add, such as: threadpress add ~/.claude/projects');
 
-  const { addSessions } = await import('../../team/add.ts');
+  const [{ addSessions }, { privateRulesOf, readSettings }] = await Promise.all([
+    import('../../team/add.ts'),
+    import('../../team/sync/settings.ts'),
+  ]);
   const options = await optionsFor({ ...flags, source });
+  const settings = readSettings(options.root);
+  const privateRules = settings && privateRulesOf(settings);
   const progress = startProgress();
   const onProgress = (done: number, total: number) => progress.update('Reading sessions', done, total);
 
   const add = (request?: AddRequest) =>
-    addSessions(options, { ...flags, onProgress, ...request }).finally(progress.clear);
+    addSessions(options, { ...flags, privateRules, onProgress, ...request }).finally(progress.clear);
   if (!flags.reread) return report(await add(), flags);
 
   await withScratchFolder(async (sourceCache) => {
@@ -80,22 +85,13 @@ function printReturning(sessions: AddedSession[]): void {
   }
 }
 
-/** The end of the input counts as no. */
-async function confirm(question: string): Promise<boolean> {
-  process.stderr.write(`${question} [y/N] `);
-  for await (const answer of createInterface({ input: process.stdin })) return /^\s*y(es)?\s*$/i.test(answer);
-
-  tell('');
-  return false;
-}
-
 function report(result: AddResult, { dryRun, reread }: Flags): void {
   if (result.isRepeat) return tell('Nothing has changed since the last add.');
   const count = (wanted: string) => result.sessions.filter(({ action }) => action === wanted).length;
 
   printProblems(result.problems);
   printSkipped(result.skipped);
-  if (result.excluded > 0) tell(`Left out ${result.excluded}: retracted with \`remove\`, or excluded in the options.`);
+  if (result.excluded > 0) tell(`Left out ${result.excluded}: retracted with \`remove\`, held back or excluded.`);
   else if (result.found === 0) throw new UserError('Those paths hold no session.');
 
   for (const { id } of result.retractions) {

@@ -45,7 +45,9 @@ export function candidateSessions(archive: Archive, { projects, share }: Setting
 export function chosenSessions(archive: Archive, settings: Settings): Summary[] {
   const candidates = candidateSessions(archive, settings);
   const projects = projectsOf(archive, candidates);
-  const chosen = new Set(projects.flatMap((project) => (isChosen(project, projects, settings.projects) ? project.sessions : [])));
+  const chosen = new Set(
+    projects.flatMap((project) => (isChosen(project, projects, settings.projects) ? project.sessions : [])),
+  );
 
   return candidates.filter((summary) => chosen.has(summary) || settings.share.includes(summary.id));
 }

@@ -37,7 +37,8 @@ export const locationVariables = [
 function agentLogs(): string[] {
   const home = homedir();
   const folder = (name: (typeof locationVariables)[number], usual: string) => process.env[name] || join(home, usual);
-  const matching = (cwd: string, pattern: string) => globSync(pattern, { cwd, absolute: true, onlyDirectories: true, expandDirectories: false, dot: true });
+  const matching = (cwd: string, pattern: string) =>
+    globSync(pattern, { cwd, absolute: true, onlyDirectories: true, expandDirectories: false, dot: true });
 
   const applicationData =
     { darwin: join(home, 'Library/Application Support'), win32: process.env.APPDATA }[process.platform as string] ??
@@ -49,7 +50,10 @@ function agentLogs(): string[] {
     ...matching(join(folder('GEMINI_CLI_HOME', ''), '.gemini/tmp'), '*/chats'),
     join(folder('COPILOT_HOME', '.copilot'), 'session-state'),
     ...['Code', 'Code - Insiders'].flatMap((editor) =>
-      matching(join(applicationData, editor, 'User'), '{workspaceStorage/*/chatSessions,globalStorage/emptyWindowChatSessions}'),
+      matching(
+        join(applicationData, editor, 'User'),
+        '{workspaceStorage/*/chatSessions,globalStorage/emptyWindowChatSessions}',
+      ),
     ),
     join(folder('XDG_DATA_HOME', '.local/share'), 'opencode/opencode.db'),
     ...matching(join(home, '.cursor/projects'), '*/agent-transcripts'),
@@ -60,19 +64,28 @@ function agentLogs(): string[] {
 
 /** SpecStory writes into each project, so its folders have to be looked for. */
 export function findSpecStoryFolders(): string[] {
-  return globSync(['.specstory', '*/.specstory', '*/*/.specstory', '*/*/*/.specstory', '*/*/*/*/.specstory'].map((path) => `${path}/history`), {
-    cwd: homedir(),
-    absolute: true,
-    onlyDirectories: true,
-    expandDirectories: false,
-    followSymbolicLinks: false,
-    ignore: ['**/node_modules/**', 'Library/**', 'AppData/**'],
-  }).sort();
+  return globSync(
+    ['.specstory', '*/.specstory', '*/*/.specstory', '*/*/*/.specstory', '*/*/*/*/.specstory'].map(
+      (path) => `${path}/history`,
+    ),
+    {
+      cwd: homedir(),
+      absolute: true,
+      onlyDirectories: true,
+      expandDirectories: false,
+      followSymbolicLinks: false,
+      ignore: ['**/node_modules/**', 'Library/**', 'AppData/**'],
+    },
+  ).sort();
 }
 
 export async function openLogs(site: Options, settings: Settings, onProgress?: Progress): Promise<Logs> {
   const projectFolders = settings.projects.flatMap(({ folders }) => folders.map((path) => path.replace(/^~/, homedir)));
-  const paths = [...agentLogs(), ...settings.sources, ...projectFolders.map((path) => join(path, '.specstory/history'))];
+  const paths = [
+    ...agentLogs(),
+    ...settings.sources,
+    ...projectFolders.map((path) => join(path, '.specstory/history')),
+  ];
 
   const sources = [...new Set(paths.filter(existsSync).map(realPath))].map((path) => ({ path }));
   const options = { ...site, sources };
@@ -96,7 +109,10 @@ export function shortenHome(folder: string): string {
  * somewhere else.
  */
 export function projectFolderOf(archive: Archive, { id, project }: Summary): string | undefined {
-  const holder = archive.pathsOf(id).map((path) => /^(.*)\/\.specstory\//.exec(slashed(path))?.[1]).find(Boolean);
+  const holder = archive
+    .pathsOf(id)
+    .map((path) => /^(.*)\/\.specstory\//.exec(slashed(path))?.[1])
+    .find(Boolean);
   const folder = holder ? shortenHome(holder) : archive.load(id).cwd;
 
   const parts = folder?.split(/[\\/]/) ?? [];

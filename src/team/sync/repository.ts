@@ -54,7 +54,10 @@ export class Repository {
     if (!facts) throw new UserError(`${folder}: is not in a git repository that has a commit. See docs/team.md.`);
 
     const [top = '', gitFolder = '', head = ''] = facts.split('\n');
-    if (!head.startsWith('refs/heads/') || unfinishedOperations.some((name) => existsSync(resolve(folder, gitFolder, name)))) {
+    if (
+      !head.startsWith('refs/heads/') ||
+      unfinishedOperations.some((name) => existsSync(resolve(folder, gitFolder, name)))
+    ) {
       throw new UserError('Git is in the middle of a merge or a rebase, or on no branch. Finish that first.');
     }
 
@@ -81,7 +84,10 @@ export class Repository {
     if (code === 0) return stdout;
 
     // A remote's address may hold a token.
-    const reason = (stderr || stdout).replace(/^hint:.*\n?/gm, '').replace(/\/\/[^/@\s]+@/g, '//').trim();
+    const reason = (stderr || stdout)
+      .replace(/^hint:.*\n?/gm, '')
+      .replace(/\/\/[^/@\s]+@/g, '//')
+      .trim();
     throw new UserError(`git ${args[0]} failed: ${reason || 'it did not finish in time'}`);
   }
 
@@ -105,7 +111,9 @@ export class Repository {
         ? { remote, ref, trackingRef }
         : { remote: 'origin', ref: `refs/heads/${this.branch}`, trackingRef: `refs/remotes/origin/${this.branch}` };
     if (!remote && !(await this.#ask('rev-parse', '--verify', upstream.trackingRef))) {
-      throw new UserError(`The site has not been pushed yet. Run \`git push --set-upstream origin ${this.branch}\` once.`);
+      throw new UserError(
+        `The site has not been pushed yet. Run \`git push --set-upstream origin ${this.branch}\` once.`,
+      );
     }
 
     const refspec = `+${upstream.ref}:${upstream.trackingRef}`;
@@ -114,13 +122,16 @@ export class Repository {
   }
 
   async push(commit: string, { remote, ref }: Upstream): Promise<void> {
-    await this.#git(['push', '--quiet', '--no-follow-tags', '--', remote, `${commit}:${ref}`], { timeout: networkTimeout });
+    await this.#git(['push', '--quiet', '--no-follow-tags', '--', remote, `${commit}:${ref}`], {
+      timeout: networkTimeout,
+    });
   }
 
   /** Where this branch left its upstream, also if that one's history has been rewritten since. */
   async forkPoint({ trackingRef }: Upstream): Promise<string> {
     const point =
-      (await this.#ask('merge-base', '--fork-point', trackingRef, 'HEAD')) ?? (await this.#ask('merge-base', trackingRef, 'HEAD'));
+      (await this.#ask('merge-base', '--fork-point', trackingRef, 'HEAD')) ??
+      (await this.#ask('merge-base', trackingRef, 'HEAD'));
     if (!point) throw new UserError(`This branch and ${trackingRef} have no history in common. Clone the site again.`);
     return point;
   }
@@ -131,7 +142,16 @@ export class Repository {
 
   /** The commits of `head` that none of `others` has. */
   async commitsOf(head: string, ...others: string[]): Promise<Commit[]> {
-    const log = await this.#git(['log', '-z', '--no-show-signature', '--format=%H%n%T%n%P%n%B', head, '--not', ...others, '--']);
+    const log = await this.#git([
+      'log',
+      '-z',
+      '--no-show-signature',
+      '--format=%H%n%T%n%P%n%B',
+      head,
+      '--not',
+      ...others,
+      '--',
+    ]);
 
     return nulSeparated(log).map((record) => {
       const [hash = '', tree = '', parents = '', ...message] = record.split('\n');
@@ -160,7 +180,9 @@ export class Repository {
     const staged = nulSeparated(await this.#git(['diff-index', '--cached', '--name-only', '-z', 'HEAD']));
     const input = nulTerminated(staged.filter((path) => wanted.has(path)));
     if (input) {
-      await this.#git(['commit', '--quiet', '--only', '-m', message, '--pathspec-from-file=-', '--pathspec-file-nul'], { input });
+      await this.#git(['commit', '--quiet', '--only', '-m', message, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+        input,
+      });
     }
   }
 
@@ -192,7 +214,9 @@ export class Repository {
 
   async commitTree(tree: string, parents: string[], message: string): Promise<string> {
     const signing = (await this.#ask('config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
-    return (await this.#git(['commit-tree', ...signing, ...parents.flatMap((hash) => ['-p', hash]), '-m', message, tree])).trim();
+    return (
+      await this.#git(['commit-tree', ...signing, ...parents.flatMap((hash) => ['-p', hash]), '-m', message, tree])
+    ).trim();
   }
 
   /** Moves the branch and the working tree in one step. Git changes nothing if that would overwrite an uncommitted edit. */

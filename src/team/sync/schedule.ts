@@ -25,7 +25,8 @@ interface Scheduler {
   remove(name: string): boolean;
 }
 
-const run = (program: string, args: string[], input = '') => spawnSync(program, args, { input, encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } });
+const run = (program: string, args: string[], input = '') =>
+  spawnSync(program, args, { input, encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } });
 
 function mustRun(program: string, args: string[], input?: string): void {
   const { status, stderr, error } = run(program, args, input);
@@ -60,7 +61,10 @@ const systemd: Scheduler = {
     const timer = ['[Timer]', 'OnCalendar=hourly', 'RandomizedDelaySec=30min', 'Persistent=true'];
 
     writeAtomically(unitPath(`${name}.service`), [heading, ...service, ''].join('\n'));
-    writeAtomically(unitPath(`${name}.timer`), [heading, ...timer, '', '[Install]', 'WantedBy=timers.target', ''].join('\n'));
+    writeAtomically(
+      unitPath(`${name}.timer`),
+      [heading, ...timer, '', '[Install]', 'WantedBy=timers.target', ''].join('\n'),
+    );
     mustRun('systemctl', ['--user', 'daemon-reload']);
     mustRun('systemctl', ['--user', 'enable', '--now', `${name}.timer`]);
   },
@@ -132,7 +136,16 @@ const taskScheduler: Scheduler = {
   name: 'Task Scheduler',
   isAvailable: () => true,
   add: ({ name, command }) =>
-    mustRun('schtasks', ['/Create', '/F', '/SC', 'HOURLY', '/TN', name, '/TR', command.map((word) => `"${word}"`).join(' ')]),
+    mustRun('schtasks', [
+      '/Create',
+      '/F',
+      '/SC',
+      'HOURLY',
+      '/TN',
+      name,
+      '/TR',
+      command.map((word) => `"${word}"`).join(' '),
+    ]),
   remove: (name) => run('schtasks', ['/Delete', '/F', '/TN', name]).status === 0,
 };
 
@@ -145,7 +158,8 @@ const jobName = (root: string) => `threadpress-sync-${siteKey(root)}`;
 /** Has the system run `sync` for a site every hour. Gives the scheduler's name. */
 export function scheduleSync(root: string, platform: string = process.platform): string {
   const scheduler = schedulersOf(platform).find((candidate) => candidate.isAvailable());
-  if (!scheduler) throw new UserError('Neither systemd nor cron was found. Run `threadpress sync` by hand, or schedule it yourself.');
+  if (!scheduler)
+    throw new UserError('Neither systemd nor cron was found. Run `threadpress sync` by hand, or schedule it yourself.');
 
   const command = [process.execPath, join(packageRoot, 'bin/threadpress.js'), 'sync', '--site', root];
   const environment = ['PATH', ...locationVariables].flatMap((name): Job['environment'] =>

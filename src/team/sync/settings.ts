@@ -39,7 +39,9 @@ export type Settings = z.output<typeof settingsSchema>;
 /** Names a clone of a site among the person's files and scheduled jobs. */
 export function siteKey(root: string): string {
   const real = realPath(root);
-  return `${basename(real).replace(/[^\w-]+/g, '-').slice(0, 40)}-${digestOf(real).slice(0, 8)}`;
+  return `${basename(real)
+    .replace(/[^\w-]+/g, '-')
+    .slice(0, 40)}-${digestOf(real).slice(0, 8)}`;
 }
 
 export function settingsPath(root: string): string {

@@ -35,7 +35,9 @@ const longestSilence = 7 * 24 * 60 * 60 * 1000;
 /** What the person should know about syncs that ran, or did not run, while they were not looking. */
 export function syncWarnings(): string[] {
   const folder = personalFolder('STATE');
-  const statuses = existsSync(folder) ? readdirSync(folder).flatMap((name) => readStatus(join(folder, name)) ?? []) : [];
+  const statuses = existsSync(folder)
+    ? readdirSync(folder).flatMap((name) => readStatus(join(folder, name)) ?? [])
+    : [];
 
   return statuses.flatMap(({ site, at, isScheduled, failure }) => {
     if (!existsSync(site)) return [];
@@ -45,6 +47,8 @@ export function syncWarnings(): string[] {
     }
 
     const isSilent = isScheduled && Date.now() - Date.parse(at) > longestSilence;
-    return isSilent ? `The scheduled sync of ${site} has not run since ${at.slice(0, 10)}. Run \`threadpress setup\` there.` : [];
+    return isSilent
+      ? `The scheduled sync of ${site} has not run since ${at.slice(0, 10)}. Run \`threadpress setup\` there.`
+      : [];
   });
 }
