@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { Archive } from '../archive/archive.ts';
 import { serializeStored } from '../archive/merge/hand-edits.ts';
 import { openArchive } from '../archive/open.ts';
 import { keepRecordsInGit, recordsFolder } from '../archive/records/files.ts';
@@ -91,8 +92,11 @@ export function applyRecords(options: Options, ids: Iterable<string>): Promise<s
 }
 
 /** Takes what is now retracted out of the cache. The sessions are read again in place, as `dev` may be showing them. */
-export async function purgeCache(options: Options): Promise<void> {
+export async function purgeCache(options: Options): Promise<Archive> {
   clearCache(options.cache, (part) => part !== 'archive');
 
-  await openArchive(options).catch(() => clearCache(options.cache));
+  return openArchive(options).catch((error) => {
+    clearCache(options.cache);
+    throw error;
+  });
 }

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { Site } from '../archive/archive.ts';
+import type { Archive, Site } from '../archive/archive.ts';
 import { rewriteLogs } from '../archive/records/annotations.ts';
 import { readRetractionFiles, type Retraction, retractionFiles } from '../archive/records/retractions.ts';
 import { findStoredFiles, readStoredFiles } from '../archive/sources/stored-files.ts';
-import { applyRules, createRules } from '../archive/withhold/rules.ts';
+import { applyRetractions, applyRules, createRules } from '../archive/withhold/rules.ts';
 import { describeText, hideText, textHider } from '../archive/withhold/text.ts';
-import { findHiddenTurns, turnFingerprints } from '../archive/withhold/turns.ts';
+import { describeTurn, findHiddenTurns } from '../archive/withhold/turns.ts';
 import type { FileChanges } from '../cache/files.ts';
 import { withCache } from '../cache/folder.ts';
 import { realPath } from '../cache/paths.ts';
 import { UserError } from '../model/errors.ts';
-import type { Session, Turn } from '../model/session.ts';
-import { purgeCache, readRules, rewriteStored, writeContent } from './content.ts';
+import type { Session } from '../model/session.ts';
+import { purgeCache, rewriteStored, writeContent } from './content.ts';
 
 /** A part of a session. */
 export interface HideRequest {
@@ -45,46 +45,33 @@ export function hidePart(
     if (isChosen && turns.length === 0)
       throw new UserError(`${id} has no such turn. Its last is ${session.turns.at(-1)?.number}.`);
 
-    const added = [...turnRecords(session, turns), ...textRecords(session, texts)];
-    const rules = readRules(options);
-    const newRules = createRules(rules, [...rules.retractions, ...added]);
+    const added = [
+      ...turns.flatMap((turn) => (turn.hidden ? [] : describeTurn(session, turn))),
+      ...textRecords(session, texts),
+    ];
+    const earlier = readRetractionFiles(options.root);
+    const rules = createRules({ ...options, root: realPath(options.root) }, [...earlier.values(), ...added]);
     const storedFiles = findStoredFiles(options);
-
-    // A resumed copy that was stored whole repeats the hidden turns.
-    const others = archive.summaries().flatMap((summary) => (summary.id === id ? [] : summary.id));
     const hide = textHider(texts);
-    const otherSessions: string[] = [];
-    const copies: FileChanges = new Map();
 
-    for (const other of others) {
-      const loaded = archive.load(other);
-      const holdsText =
-        texts.length > 0 &&
-        describeText(
-          loaded,
-          texts.find((text) => archive.bytes(other).includes(JSON.stringify(text).slice(1, -1))) ?? '',
-        );
-      const holdsTurn = added.some(
-        (record) => record.kind === 'turn' && findHiddenTurns(loaded, record.turn, false).length > 0,
-      );
-      if (holdsText) otherSessions.push(other);
-      if (!holdsText && !holdsTurn) continue;
-
-      for (const change of rewriteStored(storedFiles.get(other), (copy) => applyRules(copy, newRules).session))
-        copies.set(...change);
-    }
+    // Among these may be a resumed copy that was stored whole, and so repeats the part.
+    const others = archive.summaries().flatMap((other) => (other.id === id ? [] : other.id));
+    const holdingText = new Set(sessionsHolding(archive, texts));
+    const holdsTurn = (other: Session) =>
+      added.some((record) => record.kind === 'turn' && findHiddenTurns(other, record.turn, false).length > 0);
+    const copies = others
+      .filter((other) => holdingText.has(other) || (turns.length > 0 && holdsTurn(archive.load(other))))
+      .flatMap((other) => storedFiles.get(other) ?? []);
 
     const [damaged] = readStoredFiles(storedFiles.get(id)).problems;
     if (damaged) throw new UserError(`${damaged.path}: ${damaged.message}`);
 
-    const undone = [...readRetractionFiles(options.root)].filter(
-      ([, record]) => record.id === id && record.kind === 'undo',
-    );
+    const undone = [...earlier].filter(([, record]) => record.id === id && record.kind === 'undo');
     const changes: FileChanges = new Map([
       ...retractionFiles(options.root, added),
       ...undone.map(([path]) => [path, null] as const),
-      ...rewriteStored(storedFiles.get(id), (copy) => hideText(applyRules(copy, newRules).session, texts)),
-      ...copies,
+      ...rewriteStored(storedFiles.get(id), (copy) => hideText(applyRules(copy, rules).session, texts)),
+      ...rewriteStored(copies, (copy) => applyRetractions(copy, rules)),
       ...(texts.length > 0 ? rewriteLogs(options.root, [id], hide) : []),
     ]);
 
@@ -93,28 +80,22 @@ export function hidePart(
     const isRevealing = (path: string) => texts.length > 0 && hide(path) !== path;
 
     writeContent(options, changes);
-    await purgeCache(options);
+    const refreshed = await purgeCache(options);
 
     return {
       turns: turns.map(({ number }) => number),
       changes,
       transcripts,
       revealingPaths: paths.filter((path) => isRevealing(relative(realPath(options.root), path))),
-      otherSessions,
+      otherSessions: sessionsHolding(refreshed, texts).filter((other) => other !== id),
     };
   });
 }
 
-function turnRecords(session: Session, turns: Turn[]): Retraction[] {
-  const { id, format } = session;
-
-  return turns
-    .filter(({ hidden }) => !hidden)
-    .map((turn) => ({
-      id,
-      kind: 'turn',
-      turn: { number: turn.number, at: turn.at, format, fingerprints: turnFingerprints(turn, session) },
-    }));
+function sessionsHolding(archive: Archive, texts: string[]): string[] {
+  const spellings = texts.map((text) => JSON.stringify(text).slice(1, -1));
+  const holdsOne = (id: string) => spellings.some((spelling) => archive.bytes(id).includes(spelling));
+  return archive.summaries().flatMap(({ id }) => (holdsOne(id) ? id : []));
 }
 
 function textRecords(session: Session, texts: string[]): Retraction[] {

@@ -111,8 +111,9 @@ export function createPlanner(rules: Rules, storedFiles: StoredFiles, reread: bo
         isAllowed,
         isUnhidden: rules.retractions.some((record) => record.id === id && record.kind === 'undo'),
       };
-      const [cautious, whole] = [grow(stored, session, options), grow(stored, session, { ...options, reread: true })];
-      const grown = reread ? whole : cautious;
+      const cautious = grow(stored, session, options);
+      const whole = grow(cautious, session, { ...options, reread: true });
+      const grown = reread ? { ...whole, keptTurns: cautious.keptTurns } : cautious;
       result.returning = returningText(cautious.session, whole.session);
 
       // A colleague's copy that has it all needs no second beside it.

@@ -1,8 +1,16 @@
-import type { Block, ToolCall } from '../../model/session.ts';
+import type { Block, Prompt, ToolCall } from '../../model/session.ts';
 import { subagentOf } from '../../model/walk.ts';
 
+/** What is kept or replaced as one: a block without its subagent's blocks, or the opening of a turn. */
+export interface Part extends Partial<Pick<ToolCall, 'input' | 'output' | 'outcome'>> {
+  type?: Block['type'];
+  kind?: string;
+  text?: string;
+  prompt?: Prompt | string | null;
+}
+
 /** Picks the form to keep of a part that both the stored session and its source have. */
-export type Choose = <Part>(stored: Part, source: Part, isNowFinished?: boolean) => Part;
+export type Choose = <Form extends Part>(stored: Form, source: Form) => Form;
 
 const kindOf = (block: Block) => (block.type === 'tool' ? `tool ${block.name}` : block.type);
 
@@ -55,6 +63,5 @@ function growBlock(stored: Block, source: Block | undefined, choose: Choose): Bl
   }
 
   const callAlone = ({ subagent, ...call }: ToolCall): ToolCall => call;
-  const isNowFinished = !stored.outcome && source.outcome !== undefined;
-  return { ...choose(callAlone(stored), callAlone(source), isNowFinished), ...(subagent && { subagent }) };
+  return { ...choose(callAlone(stored), callAlone(source)), ...(subagent && { subagent }) };
 }

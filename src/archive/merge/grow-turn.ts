@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Block, Subagent, Turn } from '../../model/session.ts';
 import { blockAnchor, subagentOf, turnAnchor, walkBlocks } from '../../model/walk.ts';
 import { hiddenMarker } from '../withhold/text.ts';
-import { areAligned, type Choose, growBlocks, keyOf } from './grow-blocks.ts';
+import { areAligned, type Choose, growBlocks, keyOf, type Part } from './grow-blocks.ts';
 import type { TurnCondition } from './hand-edits.ts';
 import { countMarkers, type MayReturn, shareMarkers } from './markers.ts';
 import { addsWords } from './words.ts';
@@ -24,8 +24,8 @@ export interface TurnContext extends GrowOptions {
   isSameFormat: boolean;
   /** The turn may have been stored while it was under way. */
   isOpen: boolean;
-  /** Stored turns that the source now reads as a part of this one. */
-  absorbed: Turn[];
+  /** Stored turns and blocks that the source now reads as a part of something in this turn. */
+  absorbed: (Turn | Block)[];
   /** The stored session's own, which this may add to. */
   movedAnchors: Record<string, string>;
 }
@@ -41,143 +41,127 @@ export function mayReturnUnder({ reread, isUnhidden, isAllowed }: GrowOptions): 
   return (marker, value) => Boolean(marker.includes(hiddenMarker) ? isUnhidden : reread || isAllowed?.(value));
 }
 
+/** What a stored turn becomes, given the same turn in the source. Its number stays. */
+export function growTurn(stored: Turn, source: Turn, context: TurnContext): GrownTurn {
+  const content = ({ usage, ...turn }: Turn): Turn => ({ ...turn, number: stored.number });
+  const grown = growContent(content(stored), content(source), context);
+
+  const [longer, shorter] = source.blocks.length < stored.blocks.length ? [stored, source] : [source, stored];
+  const usage = longer.usage ?? shorter.usage;
+  return usage ? { ...grown, turn: { ...grown.turn, usage } } : grown;
+}
+
+function growContent(givenStored: Turn, givenSource: Turn, context: TurnContext): GrownTurn {
+  const { edit, reread, isSameFormat, isUnhidden } = context;
+  if (givenSource.hidden) return { turn: givenStored.hidden ? givenStored : givenSource };
+  if (givenStored.hidden) return { turn: isUnhidden ? givenSource : givenStored };
+  if (isDeepStrictEqual(givenStored, givenSource)) return { turn: givenStored };
+
+  const [stored, source] = followMovedBlocks(givenStored, givenSource, context.movedAnchors);
+
+  if (edit?.condition === 'edited' && !reread) {
+    const [kept] = shareMarkers(stored, source, mayReturnUnder(context));
+    const added = isSameFormat ? source.blocks.slice(edit.blocks) : [];
+    const turn = { ...kept, blocks: [...kept.blocks, ...added] };
+    return { turn, edit: { ...edit, blocks: edit.blocks + added.length } };
+  }
+
+  // Another format spells the same blocks differently, so they would all be added again.
+  const keptOrder = !areAligned(stored.blocks, source.blocks);
+  if (keptOrder && !isSameFormat) return { turn: stored, edit, keptOrder };
+  if (!edit) return { turn: mergeTurn(stored, source, chooser(context, isMoreComplete)), keptOrder };
+
+  // A person's edit, or an earlier reader's mistake, may have moved the blocks. The source's order is then the right one.
+  const takeSource = chooser(context, (before, after) => !lostResult(before, after));
+  const isRelaid = keptOrder && source.blocks.length >= stored.blocks.length;
+  if (isRelaid && (reread || !addsWords([stored, context.absorbed], source)))
+    return { turn: takeSource(stored, source) };
+
+  return reread ? { turn: mergeTurn(stored, source, takeSource), keptOrder } : upgradeTurn(stored, source, context);
+}
+
+function mergeTurn(stored: Turn, source: Turn, choose: Choose): Turn {
+  const openingOf = ({ prompt, notice }: Turn) => ({ prompt, ...(notice && { notice }) });
+  const { notice, ...turn } = { ...source, ...stored };
+  const opening = choose(openingOf(stored), openingOf(source));
+  return { ...turn, ...opening, blocks: growBlocks(stored.blocks, source.blocks, choose) };
+}
+
 /** Of two forms of one part, that from which more was removed, and otherwise the one that `prefersSource` picks. */
-function chooser(
-  options: GrowOptions,
-  prefersSource: (stored: unknown, source: unknown, isNowFinished: boolean) => boolean,
-): Choose {
+function chooser(options: GrowOptions, prefersSource: (stored: Part, source: Part) => boolean): Choose {
   const mayReturn = mayReturnUnder(options);
 
-  return (givenStored, givenSource, isNowFinished = false) => {
+  return (givenStored, givenSource) => {
     if (isDeepStrictEqual(givenStored, givenSource)) return givenStored;
     const [stored, source] = shareMarkers(givenStored, givenSource, mayReturn);
     const surplus = (marker?: string) => countMarkers(stored, marker) - countMarkers(source, marker);
 
-    if (surplus() > 0) return options.reread && (options.isUnhidden || surplus(hiddenMarker) <= 0) ? source : stored;
-    return prefersSource(stored, source, isNowFinished) ? source : stored;
+    if (surplus() <= 0) return prefersSource(stored, source) ? source : stored;
+    return options.reread && (options.isUnhidden || surplus(hiddenMarker) <= 0) ? source : stored;
   };
 }
 
-const lengthOf = (part: unknown) => JSON.stringify(part ?? null).length;
-const isMoreComplete = (stored: unknown, source: unknown, isNowFinished: boolean) =>
-  isNowFinished || countMarkers(source) > countMarkers(stored) || lengthOf(source) > lengthOf(stored);
+const lostResult = (before: Part, after: Part) => Boolean(before.outcome && !after.outcome);
 
-/** What a stored turn becomes, given the same turn in the source. Its number stays. */
-export function growTurn(
-  { usage: storedUsage, ...stored }: Turn,
-  { usage: sourceUsage, ...source }: Turn,
-  context: TurnContext,
-): GrownTurn {
-  const grown = growContent(stored, { ...source, number: stored.number }, context);
-  const usage =
-    source.blocks.length < stored.blocks.length ? (storedUsage ?? sourceUsage) : (sourceUsage ?? storedUsage);
-  return usage ? { ...grown, turn: { ...grown.turn, usage } } : grown;
-}
-
-function growContent(stored: Turn, partner: Turn, context: TurnContext): GrownTurn {
-  const { edit, reread, isSameFormat } = context;
-  if (partner.hidden) return { turn: stored.hidden ? stored : partner };
-  if (stored.hidden) return { turn: context.isUnhidden ? partner : stored };
-  if (isDeepStrictEqual(stored, partner)) return { turn: stored };
-
-  const [turn, source] = followMovedSubagents(stored, partner, context.movedAnchors);
-  const isAligned = areAligned(turn.blocks, source.blocks);
-  const merge = (choose: Choose): Turn => {
-    const { notice, ...rest } = { ...source, ...turn };
-    const opening = choose(
-      { prompt: turn.prompt, ...(turn.notice && { notice }) },
-      { prompt: source.prompt, ...(source.notice && { notice: source.notice }) },
-    );
-    return { ...rest, ...opening, blocks: growBlocks(turn.blocks, source.blocks, choose) };
-  };
-
-  // A person's edit, or a reader's mistake, may have moved the blocks. The source's layout is then the right one.
-  if (
-    edit &&
-    reread &&
-    isSameFormat &&
-    source.blocks.length >= turn.blocks.length - context.absorbed.length &&
-    !isAligned
-  ) {
-    return { turn: chooser(context, () => true)(turn, source) };
-  }
-
-  if (edit?.condition === 'edited' && !reread) {
-    const [kept] = shareMarkers(turn, source, mayReturnUnder(context));
-    const added = isSameFormat ? source.blocks.slice(edit.blocks) : [];
-    return {
-      turn: { ...kept, blocks: [...kept.blocks, ...added] },
-      edit: { ...edit, blocks: edit.blocks + added.length },
-    };
-  }
-
-  // Another format spells the same blocks differently, so they would all be added again.
-  if (!isAligned && !isSameFormat) return { turn, edit, keptOrder: true };
-  if (!edit) return { turn: merge(chooser(context, isMoreComplete)), keptOrder: !isAligned };
-  if (reread)
-    return { turn: merge(chooser(context, (before, after) => !isShortened(before, after))), keptOrder: !isAligned };
-
-  return upgradeTurn(turn, source, context, merge);
-}
-
-/** Whether the source has lost the end of a text, as a copy that was cut off has. */
-function isShortened(stored: unknown, source: unknown): boolean {
-  return lengthOf(source) < lengthOf(stored) && addsWords(source, stored) && !addsWords(stored, source);
+function isMoreComplete(stored: Part, source: Part): boolean {
+  const isLonger = JSON.stringify(source).length > JSON.stringify(stored).length;
+  return lostResult(source, stored) || countMarkers(source) > countMarkers(stored) || isLonger;
 }
 
 /**
  * Nothing says whether an unchecked turn was edited. It takes all that today's reader makes of the words that it has,
- * and new words only where it was unfinished. If the source has more, the turn counts as edited from then on.
+ * and new words only where it is known to have lacked some. If the source has more, it counts as edited from then on.
  */
-function upgradeTurn(stored: Turn, source: Turn, context: TurnContext, merge: (choose: Choose) => Turn): GrownTurn {
+function upgradeTurn(stored: Turn, source: Turn, context: TurnContext): GrownTurn {
   const { isOpen, isSameFormat, absorbed } = context;
-  const last = isOpen ? stored.blocks.at(-1) : undefined;
-  const isUnfinished = (before: unknown, after: unknown) =>
-    isExtended(before, after) && isOpen && (last === undefined || isDeepStrictEqual(before, last));
+  const last = stored.blocks.at(-1) ?? { prompt: stored.prompt };
+  let isEdited = false;
 
-  let withholds = false;
-  const choose = chooser(context, (before, after, isNowFinished) => {
-    if (isNowFinished || isUnfinished(before, after) || lacksSavedOutput(before))
-      return isMoreComplete(before, after, isNowFinished);
-    if (!addsWords([before, absorbed], after)) return isSameFormat && !isCutOff(before, after);
-    return !(withholds = true);
+  const choose = chooser(context, (before, after) => {
+    const wasCutOff = isOpen && isDeepStrictEqual(before, last) && textOf(after).startsWith(textOf(before));
+    if (wasCutOff || lostResult(after, before) || lackedText(before, after)) return true;
+    if (!isSameFormat || lostResult(before, after)) return false;
+
+    // A call that is now read as another kind may show one word in more places.
+    const isRelaid = before.type === 'tool' && before.kind !== after.kind;
+    const differs =
+      addsWords([before, absorbed], after, isRelaid) || (isProse(before, after) && addsWords(after, before));
+    isEdited ||= differs;
+    return !differs;
   });
 
-  // Where blocks have changed their kind, the reader has kept their places.
-  const isRelaid = isSameFormat && !areAligned(stored.blocks, source.blocks) && !addsWords([stored, absorbed], source);
-  const merged =
-    isRelaid && source.blocks.length >= stored.blocks.length
-      ? chooser(context, () => true)(stored, source)
-      : merge(choose);
+  const turn = mergeTurn(stored, source, choose);
+  if (!isOpen && addsWords(absorbed, turn.blocks.slice(stored.blocks.length))) {
+    turn.blocks.length = stored.blocks.length;
+    isEdited = isSameFormat;
+  }
 
-  const added = merged.blocks.slice(stored.blocks.length);
-  const isTailDeleted = !isOpen && merged !== source && addsWords(absorbed, added);
-  const turn = isTailDeleted ? { ...merged, blocks: merged.blocks.slice(0, stored.blocks.length) } : merged;
-
-  if (isSameFormat && (withholds || isTailDeleted))
-    return { turn, edit: { condition: 'edited', blocks: source.blocks.length } };
+  if (isEdited) return { turn, edit: { condition: 'edited', blocks: source.blocks.length } };
   return { turn, edit: isSameFormat && source.blocks.length >= stored.blocks.length ? undefined : context.edit };
 }
 
-const textOf = (part: unknown) => /"text":"(.*?)(?<!\\)"/.exec(JSON.stringify(part))?.[1] ?? '';
-const isExtended = (before: unknown, after: unknown) => textOf(after).startsWith(textOf(before));
-const isCutOff = (before: unknown, after: unknown) =>
-  isShortened(before, after) &&
-  textOf(before).startsWith(textOf(after)) &&
-  (after as Block).type === (before as Block).type &&
-  (after as Block).type !== undefined;
+const textOf = ({ text, prompt }: Part) => text ?? (typeof prompt === 'string' ? prompt : prompt?.text) ?? '';
 
-/** Claude Code logs only the start of a long output, and version 1 did not read the file that holds the rest. */
-const lacksSavedOutput = (part: unknown) => /Output too large[^"]{0,40}Full output saved to/.test(JSON.stringify(part));
+/** A prompt or reply with no markup, of which no reader drops a word. */
+function isProse(before: Part, after: Part): boolean {
+  const isSpoken = before.type === after.type && (before.type === 'text' || (!before.type && Boolean(after.prompt)));
+  return isSpoken && !/<\/?\w|^#|::|\[(Image|Request)/m.test(textOf(before));
+}
+
+/** Version 1 read neither a long output that Claude Code saves beside its log, nor a plan that has a file of its own. */
+function lackedText(before: Part, after: Part): boolean {
+  if (after.kind === 'approval' && before.kind === 'plan') return before.input?.length === 0;
+  return /Output too large[^"]{0,40}Full output saved to/.test(JSON.stringify(before.output ?? ''));
+}
 
 /**
  * A subagent that is stored while it runs may stand alone, and move under its call once that is answered. Its old place
  * is then kept empty, in both forms of the turn, so that its steps show once and later anchors hold.
  */
-function followMovedSubagents(stored: Turn, source: Turn, movedAnchors: Record<string, string>): [Turn, Turn] {
-  const opening = ({ blocks }: Subagent) => blocks.slice(0, 3).map(keyOf).join('\n');
-  const isSame = (stray: Subagent, other: Subagent | undefined) =>
-    other !== undefined && stray.blocks.length > 0 && opening(other).startsWith(opening(stray));
+function followMovedBlocks(stored: Turn, source: Turn, movedAnchors: Record<string, string>): [Turn, Turn] {
+  const openingOf = ({ blocks }: Subagent) => blocks.slice(0, 3).map(keyOf).join('\n');
+  const isSame = (alone: Subagent, other: Subagent | undefined) =>
+    other !== undefined && alone.blocks.length > 0 && openingOf(other).startsWith(openingOf(alone));
   const sourceBlocks = [...source.blocks];
 
   const blocks = stored.blocks.map((block, index): Block => {
@@ -190,8 +174,9 @@ function followMovedSubagents(stored: Turn, source: Turn, movedAnchors: Record<s
       const call = walkBlocks(sourceBlocks, turnAnchor(stored)).find((other) => isSame(block, subagentOf(other.block)));
       if (!call) return block;
       movedAnchors[anchor] = call.anchor;
-    } else if (block.type !== 'omitted' || !movedAnchors[anchor] || sourceBlocks[index]?.type === 'omitted')
+    } else if (block.type !== 'omitted' || !movedAnchors[anchor] || sourceBlocks[index]?.type === 'omitted') {
       return block;
+    }
 
     // A block that another session shows is still in the source, once that session's log is gone.
     sourceBlocks.splice(index, movedAnchors[anchor]?.includes('#') ? 1 : 0, { type: 'omitted' });

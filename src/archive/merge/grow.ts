@@ -1,15 +1,14 @@
 import { fullestFirst } from '../../formats/fullest.ts';
 import { usageOfTurns } from '../../formats/native/usage.ts';
 import { noteTurnNumber } from '../../formats/turns.ts';
-import { passagesOf } from '../../model/passages.ts';
-import type { Session, Turn } from '../../model/session.ts';
+import type { Block, Session, Turn } from '../../model/session.ts';
 import { turnAnchor, walkSession } from '../../model/walk.ts';
 import { hiddenMarker, hideText } from '../withhold/text.ts';
-import { type GrowOptions, growTurn, mayReturnUnder } from './grow-turn.ts';
-import { type Condition, detailKeys, type StoredSession, type TurnCondition } from './hand-edits.ts';
-import { countMarkers, shareMarkers, valuesBehind } from './markers.ts';
+import { growDetails } from './grow-details.ts';
+import { type GrowOptions, growTurn } from './grow-turn.ts';
+import type { StoredSession } from './hand-edits.ts';
+import { countMarkers, valuesBehind } from './markers.ts';
 import { pairTurns } from './pair-turns.ts';
-import { addsWords } from './words.ts';
 
 export interface Grown extends StoredSession {
   /** The stored turns whose blocks keep their order, though the source now lays them out differently. */
@@ -25,23 +24,19 @@ export function grow(given: StoredSession, givenSource: Session, options: GrowOp
   const source = options.isUnhidden ? givenSource : withSameHides(givenSource, given);
   const isSameFormat = stored.format === source.format;
   const isBehind = (source.endedAt ?? '') <= (stored.endedAt ?? '') && fullestFirst(stored, source) < 0;
-
-  const partners = pairTurns(given, source);
-  const doubtful = isBehind && !options.isWhole ? cutOffTurn(given, source, partners) : undefined;
-  const isNumberedAlike = isSameFormat && partners.entries().every(([turn, { number }]) => turn.number === number);
-  const sourceMoves = isNumberedAlike ? (source.movedAnchors ?? {}) : {};
-  const movedAnchors = { ...stored.movedAnchors };
-
-  // A reader may have found a stored turn to be a repeat, or a part of another.
-  const targetOf = (turn: Turn) =>
-    partners.has(turn) ? undefined : /^t\d+/.exec(sourceMoves[turnAnchor(turn)] ?? '')?.[0];
-  const absorbedBy = Map.groupBy(stored.turns, targetOf);
-
   // With times that never advance, a source may have grown without showing it.
   const mayHaveGrown =
     !stored.endedAt || stored.endedAt === stored.startedAt || (source.endedAt ?? '') > stored.endedAt;
-  const turns = new Map<number, Turn>(stored.turns.map((turn) => [turn.number, turn]));
-  const conditions = new Map<number, TurnCondition>(edits.turns);
+
+  const partners = pairTurns(given, source);
+  const doubtful = isBehind && !options.isWhole ? cutOffTurn(stored, source, partners) : undefined;
+  const isNumberedAlike = isSameFormat && partners.entries().every(([turn, { number }]) => turn.number === number);
+  const sourceMoves = isNumberedAlike ? (source.movedAnchors ?? {}) : {};
+  const absorbedBy = absorbedParts(stored, sourceMoves, partners);
+
+  const turns = new Map(stored.turns.map((turn) => [turn.number, turn]));
+  const conditions = new Map(edits.turns);
+  const movedAnchors = { ...stored.movedAnchors };
   const keptTurns: number[] = [];
 
   for (const turn of stored.turns) {
@@ -49,61 +44,51 @@ export function grow(given: StoredSession, givenSource: Session, options: GrowOp
     if (!partner || partner === doubtful) continue;
 
     const absorbed = absorbedBy.get(turnAnchor(turn)) ?? [];
-    const isOpen = mayHaveGrown && [turn, ...absorbed].includes(stored.turns.at(-1) as Turn);
+    const isOpen = mayHaveGrown && [turn, ...absorbed].some((part) => part === stored.turns.at(-1));
     const edit = edits.turns.get(turn.number);
     const grown = growTurn(turn, partner, { ...options, edit, isSameFormat, isOpen, absorbed, movedAnchors });
 
-    turns.set(turn.number, grown.turn);
     if (grown.keptOrder) keptTurns.push(turn.number);
     if (grown.edit) conditions.set(turn.number, grown.edit);
-    else for (const { number } of [turn, ...absorbed]) conditions.delete(number);
-    if (!grown.edit) for (const { number } of absorbed) turns.delete(number);
+    else {
+      for (const part of [turn, ...absorbed])
+        if ('number' in part) for (const map of [turns, conditions]) map.delete(part.number);
+    }
+    turns.set(turn.number, grown.turn);
   }
 
   // Another format may spell an old prompt differently, so there only what follows the known turns counts as new.
   const paired = new Set(partners.values());
-  const afterKnown = source.turns.findLastIndex((turn) => paired.has(turn)) + 1;
+  const lastKnown = source.turns.findLastIndex((turn) => paired.has(turn));
+  const isShownElsewhere = (turn: Turn) => isNumberedAlike && turnAnchor(turn) in movedAnchors;
   const unpaired = source.turns
-    .slice(isSameFormat ? 0 : afterKnown)
-    .filter((turn) => !paired.has(turn) && turn !== doubtful && !(isNumberedAlike && movedAnchors[turnAnchor(turn)]));
-  const { deleted, freeNumbers } = deletedTurns(given, unpaired, source.turns[afterKnown - 1], isNumberedAlike);
-  let lastTurn = Math.max(edits.lastTurn ?? 0, stored.turns.at(-1)?.number ?? 0);
+    .slice(isSameFormat ? 0 : lastKnown + 1)
+    .filter((turn) => !paired.has(turn) && turn !== doubtful && !isShownElsewhere(turn));
 
-  for (const turn of unpaired) {
-    const isNote = turn.number === noteTurnNumber;
-    const isDeleted = deleted.has(turn);
-    const free = isDeleted
-      ? isNumberedAlike && freeNumbers.includes(turn.number)
-        ? turn.number
-        : freeNumbers.shift()
-      : undefined;
-    const number = isNote
-      ? noteTurnNumber
-      : (free ?? (lastTurn = Math.max(lastTurn + 1, isNumberedAlike ? turn.number : 0)));
-    if (!isDeleted || options.reread) turns.set(number, { ...turn, number });
-  }
+  const placed = placeTurns(given, unpaired, source.turns[lastKnown]?.number ?? 0, isNumberedAlike);
+  for (const { turn, wasDeleted } of placed) if (!wasDeleted || options.reread) turns.set(turn.number, turn);
 
-  const session = { ...stored, turns: [...turns.values()].sort((a, b) => a.number - b.number) };
-  const withholds =
-    !options.reread && (deleted.size > 0 || conditions.values().some(({ condition }) => condition === 'edited'));
-  const details =
-    isBehind && !options.reread && !withholds
-      ? { session, condition: edits.details }
-      : growDetails(session, source, edits.details, { ...options, withholds, mayHaveGrown, isBehind });
+  const isEdited = conditions.values().some(({ condition }) => condition === 'edited');
+  const withholds = isEdited || placed.some(({ wasDeleted }) => wasDeleted);
+  const merged = { ...stored, turns: [...turns.values()].sort((a, b) => a.number - b.number) };
+  const details = growDetails(merged, source, {
+    ...options,
+    condition: edits.details,
+    withholds,
+    mayHaveGrown,
+    isBehind,
+  });
 
-  // Version 1 counted tokens only for the whole session.
-  const countsAllTokens = stored.turns.every((turn) => partners.has(turn) || !conditions.has(turn.number));
+  // Version 1 counted tokens only for the whole session. A shorter copy also does not show how far such a file reached.
+  const countsAllTokens = merged.turns.every((turn) => turn.usage || !conditions.has(turn.number) || !stored.usage);
+  const session = { ...details.session, ...(countsAllTokens && usageOfTurns(merged.turns)) };
+  const numbers = [edits.lastTurn ?? 0, merged.turns.at(-1)?.number ?? 0, ...placed.map(({ turn }) => turn.number)];
+  const lastTurn =
+    isBehind && !withholds && edits.lastTurn === undefined ? undefined : numbers.reduce((a, b) => Math.max(a, b));
 
   return {
-    session: withMovedAnchors(
-      { ...details.session, ...(countsAllTokens && usageOfTurns(session.turns)) },
-      { ...sourceMoves, ...movedAnchors },
-    ),
-    edits: {
-      turns: conditions,
-      details: details.condition,
-      lastTurn: isBehind && !edits.lastTurn && !withholds ? undefined : lastTurn,
-    },
+    session: withMovedAnchors(session, { ...sourceMoves, ...movedAnchors }),
+    edits: { turns: conditions, details: details.condition, lastTurn },
     keptTurns,
   };
 }
@@ -120,7 +105,7 @@ export function withSameHides(session: Session, marked: StoredSession): Session 
 }
 
 /** The end of a shorter copy may be cut off mid-write, and so misread, unless it goes past what is stored. */
-function cutOffTurn({ session: stored }: StoredSession, source: Session, partners: Map<Turn, Turn>): Turn | undefined {
+function cutOffTurn(stored: Session, source: Session, partners: Map<Turn, Turn>): Turn | undefined {
   const last = source.turns.at(-1);
   const known = stored.turns.find((turn) => partners.get(turn) === last);
   const lead = (last?.blocks.length ?? 0) - (known?.blocks.length ?? 0);
@@ -128,102 +113,45 @@ function cutOffTurn({ session: stored }: StoredSession, source: Session, partner
   return lead > 0 || (lead === 0 && known === stored.turns.at(-1)) ? undefined : last;
 }
 
-/** The source's turns that a person has deleted from the stored copy, and the numbers that they left free. */
-function deletedTurns(
-  { session, edits }: StoredSession,
-  unpaired: Turn[],
-  lastKnown: Turn | undefined,
-  isNumberedAlike: boolean,
-) {
-  const { turns, endedAt, movedAnchors = {} } = session;
-  const numbers = new Set(turns.map(({ number }) => number));
-  const freeNumbers: number[] = [];
+/** The stored turns and blocks that a reader has since found to be repeats or fragments, by the turn that shows them. */
+function absorbedParts(
+  stored: Session,
+  moves: Record<string, string>,
+  partners: Map<Turn, Turn>,
+): Map<string, (Turn | Block)[]> {
+  const absorbed = new Map<string, (Turn | Block)[]>();
+  if (Object.keys(moves).length === 0) return absorbed;
 
-  const highest = Math.min(edits.lastTurn ?? turns.at(-1)?.number ?? 0, 1e6);
-  for (let number = 1; number <= highest; number++) {
-    if (!numbers.has(number) && !movedAnchors[turnAnchor({ number })]) freeNumbers.push(number);
+  const turns = stored.turns.flatMap((turn) => (partners.has(turn) ? [] : { anchor: turnAnchor(turn), block: turn }));
+  for (const { anchor, block } of [...turns, ...walkSession(stored)]) {
+    const target = /^t\d+(?=-|$)/.exec(moves[anchor] ?? '')?.[0];
+    if (target) absorbed.set(target, [...(absorbed.get(target) ?? []), block]);
   }
-
-  // Deleted turns come before new ones. Where the file does not say how far it reached, its times and order do.
-  const earlier = unpaired.filter(({ number, at }) => number !== noteTurnNumber && !(at && endedAt && at > endedAt));
-  const wasStored = ({ number, at }: Turn) =>
-    number < (lastKnown?.number ?? 0) || Boolean(at && endedAt && at < endedAt);
-  const deleted = earlier.filter(
-    (turn, index) =>
-      (isNumberedAlike ? freeNumbers.includes(turn.number) : index < freeNumbers.length) ||
-      (edits.lastTurn === undefined && wasStored(turn)),
-  );
-
-  return { deleted: new Set(deleted), freeNumbers };
+  return absorbed;
 }
 
-interface DetailsContext extends GrowOptions {
-  /** The source has text that the stored turns lack. */
-  withholds: boolean;
-  mayHaveGrown: boolean;
-  isBehind: boolean;
-}
+/** Numbers the turns that only the source has. One that a person deleted from the stored copy has its old number. */
+function placeTurns({ session, edits }: StoredSession, unpaired: Turn[], lastKnown: number, isNumberedAlike: boolean) {
+  const { turns, endedAt, movedAnchors = {} } = session;
+  let lastTurn = Math.max(edits.lastTurn ?? 0, turns.at(-1)?.number ?? 0);
 
-/** All but the turns. The source's facts are the newer, but a text that a person has changed stays. */
-function growDetails(stored: Session, given: Session, condition: Condition, context: DetailsContext) {
-  const { reread, withholds, mayHaveGrown, isBehind } = context;
-  const [kept, source] = shareMarkers({ ...stored, turns: [] }, { ...given, turns: [] }, mayReturnUnder(context));
-  const name = (key: 'author' | 'project') => kept[key] ?? source[key];
+  const gaps = new Set<number>();
+  for (let number = 1; number <= Math.min(lastTurn, 1e6); number++)
+    if (!movedAnchors[turnAnchor({ number })]) gaps.add(number);
+  for (const { number } of turns) gaps.delete(number);
 
-  const session: Session = {
-    ...kept,
-    ...(!isBehind && Object.fromEntries(Object.entries(source).filter(([, value]) => value !== null))),
-    format: stored.format,
-    author: name('author'),
-    project: name('project'),
-    startedAt: stored.startedAt ?? source.startedAt,
-    zoneUnknown: (stored.startedAt ? stored : source).zoneUnknown,
-    models: [...new Set([...kept.models, ...source.models])],
-    ...((kept.continues ?? source.continues) && {
-      continues: [...new Set([...(kept.continues ?? []), ...(source.continues ?? [])])],
-    }),
-    tags: { ...kept.tags, ...source.tags },
-    turns: stored.turns,
-  };
-  if (reread) return { session, condition: 'intact' as const };
+  return unpaired.map((turn) => {
+    const { number, at } = turn;
+    if (number === noteTurnNumber) return { turn, wasDeleted: false };
 
-  const staysAsStored = (key: (typeof detailKeys)[number]) => {
-    if (condition === 'edited') return true;
-    if (countMarkers(kept[key]) > countMarkers(session[key]) && key !== 'title') return true;
-    if (key !== 'title')
-      return condition === 'unchecked' && !mayHaveGrown && Boolean(kept[key]) && addsWords(kept[key], session[key]);
+    // Deleted turns come before new ones. Where the file does not say how far it reached, its times and order do.
+    const isNew = Boolean(at && endedAt && at > endedAt);
+    const [gap] = isNumberedAlike ? [number].filter((own) => gaps.has(own)) : gaps;
+    if (!isNew && gap && gaps.delete(gap)) return { turn: { ...turn, number: gap }, wasDeleted: true };
 
-    // A new title may quote what the stored turns no longer say.
-    const isReserved = withholds || countMarkers(stored.turns) > countMarkers(given.turns);
-    if (isReserved && addsWords([kept.title, stored.turns], { subject: session.title })) return true;
-    return condition === 'unchecked' && !isQuoted(kept.title, stored);
-  };
-
-  const differing = detailKeys.filter((key) => JSON.stringify(kept[key]) !== JSON.stringify(session[key]));
-  const staying = differing.filter(staysAsStored);
-  return {
-    session: { ...session, ...Object.fromEntries(staying.map((key) => [key, kept[key]])) },
-    condition: staying.length > 0 ? condition : ('intact' as const),
-  };
-}
-
-/** Whether a title was made from the session's own words or time, and so not written by a person. */
-function isQuoted(title: string, session: Session): boolean {
-  const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const wanted = wordsOf(title).slice(0, title.endsWith('…') ? -1 : undefined);
-  const passages = passagesOf(session)
-    .filter(({ role }) => role !== 'output' && role !== 'thinking')
-    .take(40);
-
-  return [
-    session.id,
-    session.startedAt?.replace('T', ' ').replace(/:\d\d\..*/, '') ?? '',
-    ...passages.map(({ text }) => text),
-  ].some((text) => {
-    // Markup, such as a link's address, may stand between the words.
-    let found = 0;
-    for (const word of wordsOf(text.slice(0, 4000))) if (word === wanted[found]) found++;
-    return found === wanted.length;
+    const wasStored = number < lastKnown || Boolean(at && endedAt && at < endedAt);
+    lastTurn = Math.max(lastTurn + 1, isNumberedAlike ? number : 0);
+    return { turn: { ...turn, number: lastTurn }, wasDeleted: !isNew && edits.lastTurn === undefined && wasStored };
   });
 }
 

@@ -1,10 +1,11 @@
+import { crc32 } from 'node:zlib';
 import { digestOf } from '../../cache/store.ts';
 import { isObject } from '../../formats/json-lines.ts';
 import { writeStored } from '../../formats/stored/write.ts';
 import type { Session, Turn } from '../../model/session.ts';
 
 // A stored file says how large each turn was when `add` wrote it, so that text which a person has since deleted is not
-// taken for text that is new. A digest would tell more, but would also let anyone test guesses at the deleted words.
+// taken for text that is new. Its checksums have only eight bits, too few to confirm a guess at the deleted words.
 
 /** `unchecked` is for a file that does not say, as none did at version 1. */
 export type Condition = 'intact' | 'edited' | 'unchecked';
@@ -45,15 +46,17 @@ export function unedited(session: Session): StoredSession {
   return { session, edits: { turns: new Map(), details: 'intact', lastTurn: session.turns.at(-1)?.number ?? 0 } };
 }
 
-function lengthOf(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  return isObject(value) || Array.isArray(value)
-    ? Object.values(value).reduce((sum: number, item) => sum + lengthOf(item), 0)
-    : 0;
+function* textsIn(value: unknown): Generator<string> {
+  if (typeof value === 'string') yield value;
+  else if (isObject(value) || Array.isArray(value)) for (const item of Object.values(value)) yield* textsIn(item);
 }
 
-// Not the time, which another program may respell.
-const sizeOf = ({ prompt, notice, blocks }: Turn) => `${blocks.length}/${lengthOf([prompt, notice, blocks])}`;
+/** Blocks, characters and a checksum. The time is left out, as another program may respell it. */
+function sizeOf({ prompt, notice, blocks }: Turn): string {
+  const texts = [...textsIn([prompt, notice, blocks])];
+  const length = texts.reduce((sum, text) => sum + text.length, 0);
+  return `${blocks.length}/${length}/${texts.reduce((sum, text) => (sum + crc32(text)) % 256, 0)}`;
+}
 
 function detailsCheckOf({ tags, ...session }: Session): string {
   const details = detailKeys.map((key) => (key === 'tags' ? Object.entries(tags).sort() : session[key]));

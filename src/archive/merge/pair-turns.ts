@@ -1,5 +1,6 @@
 import { noteTurnNumber } from '../../formats/turns.ts';
 import type { Block, Session, Turn } from '../../model/session.ts';
+import { isPreciseTime } from '../withhold/turns.ts';
 import type { StoredSession } from './hand-edits.ts';
 
 export const promptOf = ({ prompt, notice }: Turn) => (prompt ?? notice)?.text.replace(/\s+/g, ' ').trim() ?? '';
@@ -35,7 +36,7 @@ export function pairTurns({ session: stored, edits }: StoredSession, source: Ses
   function mayHaveChanged(turn: Turn, partner: Turn): boolean {
     const condition = edits.turns.get(turn.number)?.condition;
     if (turn.hidden || partner.hidden || condition === 'edited') return true;
-    if (condition !== 'unchecked') return false;
+    if (condition !== 'unchecked') return isPreciseTime(turn.at) && turn.at === partner.at;
     return Boolean(turn.at) || startAlike(promptOf(turn), promptOf(partner)) || !isAnsweredOtherwise(turn, partner);
   }
 

@@ -8,7 +8,7 @@ const labels = new Set('type kind status change language mediaType data model na
 
 function countWords(part: unknown, counts = new Map<string, number>(), isEcho = false): Map<string, number> {
   if (typeof part === 'string') {
-    for (const word of part.replace(/\[REDACTED:[\w-]+\]/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? []) {
+    for (const word of part.replace(/\[REDACTED:[\w-]+\]|\\+[nrt]|&#?\w+;/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? []) {
       counts.set(word, (counts.get(word) ?? 0) + (isEcho ? 0 : 1));
     }
   } else if (Array.isArray(part)) {
@@ -23,9 +23,9 @@ function countWords(part: unknown, counts = new Map<string, number>(), isEcho = 
 }
 
 /** Whether `next` has a word that `known` lacks, or has one more often. Laying the same words out anew adds none. */
-export function addsWords(known: unknown, next: unknown): boolean {
+export function addsWords(known: unknown, next: unknown, ignoresCounts = false): boolean {
   const counts = countWords(known);
-  return countWords(next)
+  return countWords(next, new Map(), ignoresCounts)
     .entries()
     .some(([word, count]) => count > (counts.get(word) ?? -1));
 }

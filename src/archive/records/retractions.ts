@@ -11,7 +11,7 @@ const id = z.string();
 const fingerprints = z.prefault(z.array(z.string()), []);
 const at = z.optional(z.string());
 
-const hiddenTurn = z.object({ number: z.int(), at, format: z.string(), fingerprints });
+const hiddenTurn = z.object({ number: z.int(), at, format: z.string(), words: z.string(), fingerprints });
 const textPlace = z.object({
   turn: z.optional(z.int()),
   at,

@@ -80,7 +80,7 @@ export function applyRules<Whole extends Session>(
 }
 
 /** Where this copy already has a marker, or other rules have changed the place, `forms` may still show a hidden text. */
-function applyRetractions(published: Session, rules: Rules, forms: Session[]): Session {
+export function applyRetractions(published: Session, rules: Rules, forms: Session[] = []): Session {
   const isOwn = ({ id }: Retraction) => id === published.id;
 
   const texts = rules.retractions.flatMap((record) => {

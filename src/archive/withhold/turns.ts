@@ -3,7 +3,7 @@ import { usageOfTurns } from '../../formats/native/usage.ts';
 import { passagesOf } from '../../model/passages.ts';
 import type { Block, Session, Turn } from '../../model/session.ts';
 import { walkSession } from '../../model/walk.ts';
-import type { HiddenTurn } from '../records/retractions.ts';
+import type { HiddenTurn, Retraction } from '../records/retractions.ts';
 import { leadingPrompt, titleOf } from '../titles.ts';
 
 // A retracted or hidden turn may come again in a resumed log, under another id, or in another format. A record knows it
@@ -23,7 +23,10 @@ const firstReplyOf = ({ blocks }: Turn) => openingOf(blocks.find((block) => bloc
 const shortText = 60;
 const blurred = (text: string) => (text.length < shortText ? [text.length, digestOf(text).slice(0, 2)] : text);
 
-export function turnFingerprints(turn: Turn, { startedAt, format }: Session): string[] {
+/** A time to the millisecond all but names a turn. */
+export const isPreciseTime = (at = '') => /\.(?!000)\d{3}/.test(at);
+
+function turnFingerprints(turn: Turn, { startedAt, format }: Session): string[] {
   const prompt = openingOf(turn.prompt?.text);
   const words = prompt + firstReplyOf(turn);
   // A one-shot command is never resumed, and running it again may well give the same words.
@@ -32,8 +35,8 @@ export function turnFingerprints(turn: Turn, { startedAt, format }: Session): st
   const place = turn.at?.slice(0, 19) ?? [turn.number, words.length < shortText && startedAt];
   const fingerprints = [fingerprintOf(place, blurred(words))];
 
-  // A time to the millisecond all but names a turn, even one that has since been answered or redacted otherwise.
-  if (turn.at && /\.(?!000)\d{3}/.test(turn.at)) fingerprints.push(fingerprintOf(turn.at, /\p{L}/u.exec(prompt)?.[0]));
+  // This one holds for a turn that has since been answered, or redacted otherwise.
+  if (isPreciseTime(turn.at)) fingerprints.push(fingerprintOf(turn.at, /\p{L}/u.exec(prompt)?.[0]));
   return fingerprints;
 }
 
@@ -94,6 +97,16 @@ function withoutSummaries(turn: Turn): Turn {
 
 export const isSameSecond = (a?: string, b?: string) => a !== undefined && a.slice(0, 19) === b?.slice(0, 19);
 
+const wordsFingerprint = (turn: Turn) => fingerprintOf(blurred(openingOf(turn.prompt?.text) + firstReplyOf(turn)));
+
+/** The record of a turn that is to be hidden. */
+export function describeTurn(session: Session, turn: Turn): Retraction {
+  const { id, format } = session;
+  const { number, at } = turn;
+  const fingerprints = turnFingerprints(turn, session);
+  return { id, kind: 'turn', turn: { number, at, format, words: wordsFingerprint(turn), fingerprints } };
+}
+
 /** The turns that a hide names. In another session than its own, only a fingerprint counts. */
 export function findHiddenTurns(session: Session, hidden: HiddenTurn, isOwn: boolean): Turn[] {
   const isTimely = ({ at }: Turn) => !at || !hidden.at || isSameSecond(at, hidden.at);
@@ -104,13 +117,19 @@ export function findHiddenTurns(session: Session, hidden: HiddenTurn, isOwn: boo
   if (!isOwn) return known;
 
   const hasNumber = ({ number }: Turn) => number === hidden.number;
+  const hasWords = (turn: Turn) => hidden.fingerprints.length > 0 && wordsFingerprint(turn) === hidden.words;
+  // Formats may disagree on the time, and hiding too much is the lesser harm.
+  const atAnyTime = hidden.format === session.format ? [] : session.turns;
+
   const choices = [
     known.filter(hasNumber),
     known,
+    candidates.filter((turn) => hasNumber(turn) && (turn.hidden || hasWords(turn))),
+    candidates.filter(hasWords),
     candidates.filter(hasNumber),
     candidates.filter(({ at }) => isSameSecond(at, hidden.at)),
-    // Formats may disagree on the time, and hiding too much is the lesser harm.
-    hidden.format === session.format ? [] : session.turns.filter(hasNumber),
+    atAnyTime.filter(hasWords),
+    atAnyTime.filter(hasNumber),
   ];
   return choices.find((turns) => turns.length > 0) ?? [];
 }
