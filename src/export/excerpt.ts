@@ -3,6 +3,7 @@ import { titleOf } from '../archive/titles.ts';
 import { stripColours } from '../model/colours.ts';
 import { type Block, emptySession, type Session, type ToolCall, type ToolPart, type Turn } from '../model/session.ts';
 import { firstSlice } from '../model/text.ts';
+import type { TurnRange } from '../model/turn-ranges.ts';
 import { blockAnchor, partText, subagentOf, turnAnchor } from '../model/walk.ts';
 import { countRedactions } from '../redact/markers.ts';
 import { counted } from '../render/words.ts';
@@ -35,7 +36,11 @@ export function excerptOf(whole: Session, link: string, selection: Selection = {
     if (chosen.length === 0) throw new SessionFailure(`Session ${whole.id} has ${total}, and none of them was chosen.`);
 
     session = withOnlyTurns(whole, chosen);
-    notes.push(`Of ${total}, this holds only ${formatRanges(turns)}.`);
+    const end = chosen.at(-1)?.number ?? 0;
+    const held = turns
+      .filter(([first]) => first <= end)
+      .map(([first, last]): TurnRange => [first, Math.min(last, end)]);
+    notes.push(`Of ${total}, this holds only ${formatRanges(held)}.`);
   }
 
   if (detail !== 'full') {

@@ -41,7 +41,8 @@ export function fetchFor(environment: Environment): (url: string, init: RequestI
   return async (url, init) => {
     if (!url.startsWith('https:')) return fetch(url, init);
 
-    const undici = await import('undici');
+    // Once bundled, a CommonJS package has only its default export.
+    const { default: undici } = await import('undici');
     dispatcher ??= new undici.EnvHttpProxyAgent({ httpProxy: '', httpsProxy, noProxy });
 
     // The package declares its own copies of the standard types.

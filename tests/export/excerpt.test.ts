@@ -9,6 +9,7 @@ import { link, documentFor, reply, sessionOf, shell, workOf } from './sessions.t
 
 test.each([
   [{ turns: [[2, 3]] }, 'Of 4 turns, this holds only 2-3.', /Question [14]/, 'Turn 3: Question 3'],
+  [{ turns: [[3, Infinity]] }, 'this holds only 3-4.', /Question [12]/, 'Turn 3: Question 3'],
   [{ detail: 'no-output' }, 'Tool output is left out.', /Output \d/, 'Thought 1'],
   [{ detail: 'conversation' }, 'conversation only', /Thought|fire --cone/, 'Answer 1'],
   [

@@ -35,7 +35,8 @@ export async function htmlFile(excerpt: Excerpt, isConversation: boolean): Promi
     create('header', { className: 'session-header' }, create('h1', {}, session.title));
   const outline = isWhole && pages.length === 1 ? [...first.querySelectorAll('.outline-button, #outline')] : [];
 
-  for (const control of header.querySelectorAll('.session-actions, script')) control.remove();
+  // The buttons are followed by the titles of other sessions.
+  for (const element of header.querySelectorAll('.session-actions, .session-actions ~ *')) element.remove();
   header.append(
     create('p', { className: 'note' }, 'Published at ', create('a', { href: permalink }, permalink)),
     ...[...notes, redactionNote(redactions)].map((note) => create('p', { className: 'note' }, note)),
