@@ -41,8 +41,8 @@ export function fetchFor(environment: Environment): (url: string, init: RequestI
   return async (url, init) => {
     if (!url.startsWith('https:')) return fetch(url, init);
 
-    // Once bundled, a CommonJS package has only its default export.
-    const { default: undici } = await import('undici');
+    // Once bundled, a CommonJS package has only its default export, whose declared type is incomplete.
+    const undici = (await import('undici')).default as unknown as typeof import('undici');
     dispatcher ??= new undici.EnvHttpProxyAgent({ httpProxy: '', httpsProxy, noProxy });
 
     // The package declares its own copies of the standard types.
