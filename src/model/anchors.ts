@@ -3,6 +3,16 @@ export function anchorNumbers(anchor: string): number[] | null {
   return /^t\d+(-\d+)*$/.test(anchor) ? anchor.slice(1).split('-').map(Number) : null;
 }
 
+/** Where an anchor has moved to, if it or one above it is among a session's `movedAnchors`. */
+export function movedTarget(anchor: string, moved: Record<string, string>): string | undefined {
+  for (let end = anchor.length; end > 0; end = anchor.lastIndexOf('-', end - 1)) {
+    const target = moved[anchor.slice(0, end)];
+    if (target) return target + anchor.slice(end);
+  }
+
+  return undefined;
+}
+
 /** The index of the page that shows an anchor, given the anchor that each page starts with. */
 export function pageOfAnchor(anchor: string, firstAnchors: string[]): number {
   const wanted = anchorNumbers(anchor) ?? [];

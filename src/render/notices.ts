@@ -13,7 +13,7 @@ import { h, joined, stack, type Attributes } from './tree.ts';
 const notices: Record<Notice['kind'], { icon: IconName; implied?: true }> = {
   context: { icon: 'info' },
   compaction: { icon: 'steps' },
-  interruption: { icon: 'close', implied: true },
+  interruption: { icon: 'pause', implied: true },
   'command-output': { icon: 'shell', implied: true },
   rewind: { icon: 'clock' },
   error: { icon: 'warning' },

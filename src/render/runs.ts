@@ -1,13 +1,16 @@
 import type { Block, ToolKind } from '../model/session.ts';
 import type { PlacedBlock } from '../model/walk.ts';
+import { isExchange } from './tools/exchange.ts';
+import { renderFailure } from './tools/line.ts';
 import { h, type Content } from './tree.ts';
 import { counted } from './words.ts';
 
 /** A long run of steps shows this many, and folds the others. */
 const shownSteps = 3;
 
-// A call that holds a subagent's work is too much to hide behind a count.
-const isStep = (block: Block) => block.type === 'thinking' || (block.type === 'tool' && !block.subagent);
+// A subagent's work, or a question to the person, is too much to hide behind a count.
+const isStep = (block: Block) =>
+  block.type === 'thinking' || (block.type === 'tool' && !block.subagent && !isExchange(block));
 
 /** Each block by itself, except for those that fold into one line together. */
 export function groupSteps(blocks: PlacedBlock[]): (PlacedBlock | PlacedBlock[])[] {
@@ -42,7 +45,10 @@ const nouns: Record<ToolKind | 'thinking', [one: string, many?: string]> = {
 /** Such as `6 more steps  4 reads, 2 searches`. */
 export function renderRunLine(run: PlacedBlock[]): Content {
   const kinds = run.map(({ block }) => (block.type === 'tool' ? block.kind : 'thinking'));
-  const failures = run.filter(({ block }) => block.type === 'tool' && block.outcome?.status === 'failed').length;
+  const setbacks = (['failed', 'refused'] as const).map((status) => {
+    const { length } = run.filter(({ block }) => block.type === 'tool' && block.outcome?.status === status);
+    return length > 0 && [' ', renderFailure({ status }, length)];
+  });
 
   const tally = Object.entries(nouns).flatMap(([kind, noun]) => {
     const count = kinds.filter((other) => other === kind).length;
@@ -55,6 +61,6 @@ export function renderRunLine(run: PlacedBlock[]): Content {
     h('b', {}, counted(run.length, 'more step')),
     ' ',
     h('span', { className: 'subject' }, tally.join(', ')),
-    failures > 0 && [' ', h('span', { className: 'result failed', dataIcon: 'close' }, `${failures} failed`)],
+    setbacks,
   );
 }

@@ -8,6 +8,7 @@ import { renderNotice } from './notices.ts';
 import { renderPrompt } from './prompts.ts';
 import { groupSteps, renderRunLine } from './runs.ts';
 import { renderCall } from './tools/call.ts';
+import { isExchange, renderExchange } from './tools/exchange.ts';
 import { h } from './tree.ts';
 import { pendingHtml } from './views.ts';
 import type { BlockView, Linked, LinkedBlockView, PendingHtml, PromptView } from './views.ts';
@@ -26,8 +27,10 @@ function promptView(prompt: Prompt, context: Context, time?: TimeView): PromptVi
 }
 
 function subagentView({ name, model, prompt, blocks }: Subagent, context: Context): SubagentView<PendingHtml> {
+  const isGroup = !prompt && blocks.length > 0 && blocks.every(({ type }) => type === 'subagent');
+
   return {
-    label: [name ?? 'Subagent', model && modelName(model)].filter(Boolean).join(' · '),
+    label: isGroup ? '' : [name ?? 'Subagent', model && modelName(model)].filter(Boolean).join(' · '),
     model,
     prompt: prompt ? promptView({ kind: 'text', text: prompt }, context) : null,
     blocks: blockViews(blocks, context),
@@ -44,6 +47,11 @@ function blockView(block: Block, context: Context): LinkedBlockView<PendingHtml>
     case 'thinking':
       return { type: 'thinking', ...link, excerpt: excerpt(block.text, 130), body: markdown(block.text) };
     case 'tool': {
+      if (isExchange(block)) {
+        const exchange = renderExchange(block, { id: link.id, dataBlock: 'tool' }, context);
+        return { type: 'exchange', ...link, body: pendingHtml(exchange) };
+      }
+
       const subagent = block.subagent && subagentView(block.subagent, context);
       return { type: 'tool', ...link, ...renderCall(block, context), subagent };
     }
@@ -80,6 +88,11 @@ function blockViews(blocks: Block[], parent: Context): BlockView<PendingHtml>[] 
   );
 }
 
+function openingNotice({ notice, hidden, number }: Turn, context: Context): PendingHtml | undefined {
+  if (hidden) return pendingHtml(h('p', { dataBlock: 'hidden', dataIcon: 'refused' }, `Turn ${number} is hidden.`));
+  return notice && pendingHtml(renderNotice(notice, { dataBlock: 'notice' }, context));
+}
+
 /** Call `finishTurns` on the result once the context's code is highlighted. */
 export function renderTurn(turn: Turn, shared: Omit<Context, 'anchor'>): TurnView<PendingHtml> {
   const context = { ...shared, anchor: turnAnchor(turn) };
@@ -91,6 +104,7 @@ export function renderTurn(turn: Turn, shared: Omit<Context, 'anchor'>): TurnVie
     number: turn.number,
     ...linkTo(context),
     prompt: turn.prompt && promptView(turn.prompt, context, turn.at ? { at: turn.at, format, zoneUnknown } : undefined),
+    notice: openingNotice(turn, context),
     blocks: blockViews(turn.blocks, context),
   };
 }

@@ -35,6 +35,8 @@ export interface TimeView {
 export interface TurnView<Html = string> extends Linked {
   number: number;
   prompt: PromptView<Html> | null;
+  /** The injected message that opened the turn, or a line saying that the turn is hidden. */
+  notice?: Html | undefined;
   blocks: BlockView<Html>[];
 }
 
@@ -45,7 +47,7 @@ export interface PromptView<Html = string> {
 }
 
 export interface SubagentView<Html = string> {
-  /** Its name and model, for display. */
+  /** Its name and model, for display. Empty where it only groups other subagents. */
   label: string;
   model?: string | undefined;
   prompt: PromptView<Html> | null;
@@ -72,7 +74,7 @@ export type LinkedBlockView<Html = string> = Linked &
     | { type: 'tool'; line: ToolLine<Html>; input: Html; subagent?: SubagentView<Html> | undefined; output: Html }
     | { type: 'subagent'; excerpt: string; subagent: SubagentView<Html> }
     /** `body` is the whole element. */
-    | { type: 'image' | 'notice'; body: Html }
+    | { type: 'image' | 'notice' | 'exchange'; body: Html }
   );
 
 /** A run is a long stretch of steps, folded into one line. */
@@ -94,4 +96,6 @@ export interface HeaderView {
   /** Such as `18 min` and `3 prompts`. */
   facts: { text: string; title?: string }[];
   chips: Chip[];
+  /** The team's note. */
+  note?: string | undefined;
 }

@@ -100,5 +100,6 @@ export function headerView(session: Session, options: HeadingOptions): HeaderVie
     time: startedAt ? { at: startedAt, zoneUnknown } : undefined,
     facts: [...facts, ...(usage ? usageFacts(usage) : [])],
     chips: chipsOf(session, options),
+    note: session.note,
   };
 }

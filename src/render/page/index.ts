@@ -21,6 +21,7 @@ export interface PageView {
   glance: string;
   outline: string;
   turns: TurnView[];
+  movedAnchors: Session['movedAnchors'];
 }
 
 export interface RenderedSession {
@@ -78,6 +79,7 @@ export async function renderSession(
       glance: serialise(glance),
       outline: serialise(renderOutline({ ...session, turns })),
       turns: finishTurns(views),
+      movedAnchors: session.movedAnchors,
     });
   }
 

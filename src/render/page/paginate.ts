@@ -78,12 +78,12 @@ export function paginate(turns: Turn[], bodyLimit: number): Page[] {
   const pages: Turn[][] = [[]];
 
   for (const turn of turns) {
-    const promptWeight = limits.blockWeight + (turn.prompt?.text.length ?? 0) * 1.5;
+    const promptWeight = limits.blockWeight + ((turn.prompt?.text.length ?? 0) + (turn.notice?.text.length ?? 0)) * 1.5;
     if (startsPage(turnAnchor(turn), promptWeight, limits.pageWeight * 0.85)) pages.push([]);
 
     for (const [page, blocks] of split(turn.blocks, turnAnchor(turn)).entries()) {
       if (page > 0) pages.push([]);
-      pages.at(-1)?.push({ ...turn, prompt: page > 0 ? null : turn.prompt, blocks });
+      pages.at(-1)?.push(page > 0 ? { number: turn.number, prompt: null, blocks } : { ...turn, blocks });
     }
   }
 

@@ -19,9 +19,12 @@ export function renderLineCounts({ added, removed }: LineCounts): Content {
   return joined(counts, ' ');
 }
 
-export function renderFailure(outcome: Outcome | undefined): Content {
+export function renderFailure(outcome: Outcome | undefined, count?: number): Content {
   const failure = failureOf(outcome);
-  return failure && h('span', { className: `result ${outcome?.status}`, dataIcon: 'close' }, failure);
+  const dataIcon = outcome?.status === 'refused' ? 'refused' : 'close';
+  return (
+    failure && h('span', { className: `result ${outcome?.status}`, dataIcon }, count ? `${count} ${failure}` : failure)
+  );
 }
 
 /** What came of a call that did not fail, where its parts tell. */

@@ -48,12 +48,23 @@ function isEmpty(part: ToolPart): boolean {
   return ('text' in part ? part.text.trim() : part.type === 'fields' ? part.fields : part.items).length === 0;
 }
 
+/** What a diff does beyond its lines, such as `Deleted src/a.ts`. */
+function describeChange(part: ToolPart, call: ToolCall, { session }: Context): string | undefined {
+  if (part.type !== 'diff') return undefined;
+
+  const path = relativePath(part.path ?? call.path ?? '', session);
+  if (part.movedFrom) return `Moved ${relativePath(part.movedFrom, session)} → ${path}`;
+  if (part.change) return `${part.change === 'created' ? 'Created' : 'Deleted'} ${path}`;
+  return part.path && part.path !== call.path ? path : undefined;
+}
+
 export function renderPart(part: ToolPart, call: ToolCall, context: Context): Content {
-  if (isEmpty(part)) return null;
+  const change = describeChange(part, call, context);
+  if (isEmpty(part)) return change && h('p', { className: 'about' }, h('code', {}, change));
 
   const ownPath = 'path' in part && part.path !== call.path ? part.path : undefined;
   const path = ownPath ?? call.path;
-  const caption = ownPath && relativePath(ownPath, context.session);
+  const caption = change ?? (ownPath && relativePath(ownPath, context.session));
 
   switch (part.type) {
     case 'command':

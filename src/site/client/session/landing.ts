@@ -1,4 +1,5 @@
-import { anchorNumbers, pageOfAnchor } from '../../../model/anchors.ts';
+import { anchorNumbers, movedTarget, pageOfAnchor } from '../../../model/anchors.ts';
+import { sessionPath } from '../../../model/permalinks.ts';
 import { showOnly } from './view.ts';
 
 const settling = { stillFrames: 4, mostFrames: 20 };
@@ -35,6 +36,17 @@ function otherPageOf(anchor: string): string | undefined {
   return link?.ariaCurrent ? undefined : link?.pathname;
 }
 
+/** The address that now shows what an anchor once named, in this session or another. */
+function movedAddress(anchor: string): string | undefined {
+  const moved = document.querySelector<HTMLElement>('[data-moved]')?.dataset.moved;
+  const target = moved && !document.getElementById(anchor) && movedTarget(anchor, JSON.parse(moved));
+  if (!target) return undefined;
+
+  const [own, id] = target.split('#').reverse();
+  const path = id ? sessionPath(document.documentElement.dataset.base ?? '/', id) : location.pathname;
+  return `${path}${location.search}#${own}`;
+}
+
 /** A block that the options left out has no element, so its link leads to what held it. */
 function nearest(anchor: string): HTMLElement | null {
   return document.getElementById(anchor) ?? (anchor.includes('-') ? nearest(anchor.replace(/-\d+$/, '')) : null);
@@ -44,6 +56,9 @@ function nearest(anchor: string): HTMLElement | null {
 async function land(query: string | null): Promise<void> {
   const anchor = location.hash.slice(1);
   if (!anchorNumbers(anchor)) return;
+
+  const moved = movedAddress(anchor);
+  if (moved) return location.replace(moved);
 
   const elsewhere = otherPageOf(anchor);
   if (elsewhere) return location.replace(elsewhere + location.search + location.hash);
