@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Site } from '../archive/archive.ts';
 import { anchorNumbers } from '../model/anchors.ts';
+import { UsageError } from '../model/errors.ts';
 import { permalink } from '../model/permalinks.ts';
 import type { Summary } from '../model/summary.ts';
 import { clipped } from '../model/text.ts';
@@ -50,6 +51,8 @@ const namedFiles = 3;
  */
 export function turnsBehind(site: Site, subject: string, folder?: string): TurnBehind[] {
   const text = subject.trim();
+  if (!text) throw new UsageError('Name a commit, a file or a pull request.');
+
   const finders = [
     () => parsePullRequest(text) && pullRequestFinder(text),
     () => isCommitHash(text) && commitFinder(text, folder),
@@ -158,17 +161,22 @@ function fileFinder(text: string, folder: string | undefined): Finder {
 
   // A clone on this machine may lie anywhere, so a local path is also tried from the root of its repository.
   const parent = resolve(absolute, '..');
-  const prefix = isLocal && existsSync(parent) ? git(parent, 'rev-parse', '--show-cdup', '--show-prefix') : undefined;
-  const fromRoot = isLocal ? `${prefix?.split('\n').at(-1) ?? ''}${baseName(absolute)}` : typed;
+  const place =
+    isLocal && existsSync(parent) ? git(parent, 'rev-parse', '--show-toplevel', '--show-prefix') : undefined;
+  const [top, prefix = ''] = place?.split('\n') ?? [];
+
+  function isInClone(summary: Summary, path: string): boolean {
+    const names = [summary.project, rootOf(summary)].map((name) => name && baseName(name).toLowerCase());
+    const isSameProject = top !== undefined && names.includes(baseName(top).toLowerCase());
+    return isSameProject && isRepositoryFile(summary, path, prefix + baseName(absolute));
+  }
 
   function isWanted(summary: Summary, path: string): boolean {
     if (endsAsTyped(path)) return true;
     if (!pathEndsWith(absolute, baseName(path))) return false;
 
     const whole = isInProject(path) ? `${rootOf(summary) ?? ''}/${path}` : path;
-    return isLocal
-      ? spellings.includes(whole) || (prefix !== undefined && isRepositoryFile(summary, path, fromRoot))
-      : pathEndsWith(whole, typed);
+    return isLocal ? spellings.includes(whole) || isInClone(summary, path) : pathEndsWith(whole, typed);
   }
 
   return (summary, files) =>

@@ -50,6 +50,16 @@ test.each([
   expect((await json('why', subject)).map(({ url }) => url)).toEqual(anchors.map((anchor) => `/s/cart/#${anchor}`));
 });
 
+test("why takes a path in any clone of the session's repository, and in no other", async () => {
+  const folder = temporaryFolder({ 'shop/src/cart.ts': '', 'diary/src/cart.ts': '' });
+  const turnsIn = async (name) => {
+    startRepository(join(folder, name), 'Ada');
+    return json('why', join(folder, name, 'src/cart.ts'));
+  };
+
+  expect([await turnsIn('shop'), await turnsIn('diary')].map(({ length }) => length)).toEqual([2, 0]);
+});
+
 test('list filters by work, and its JSON has files, commits, tokens and cost', async () => {
   expect(await json('list', '--file', 'cart.ts', '--commit', '63023', '--pr', '412')).toMatchObject([
     {

@@ -141,7 +141,7 @@ test('sessions with no conversation are a link away, under the same filters', as
 });
 
 test('a failed fetch is reported, and the next try works', async ({ page }) => {
-  await page.route('**/list.json', (route) => route.abort(), { times: 1 });
+  await page.route('**/data/list.*.json', (route) => route.abort(), { times: 1 });
   await page.goto(`${site.url}?project=ledger`);
   await expect(page.locator('.empty')).toContainText('could not be loaded');
 
@@ -281,6 +281,26 @@ test.describe("a team's work", () => {
     await page.goBack();
     await page.goBack();
     await expect(titles(page)).toHaveCount(4);
+  });
+
+  test('has menus whose every control can be seen and hit, on Insights and on a phone too', async ({ page }) => {
+    for (const [path, width] of [
+      ['', 1280],
+      ['', 360],
+      ['insights/', 1280],
+      ['insights/', 360],
+    ]) {
+      await page.setViewportSize({ width, height: 800 });
+      await page.goto(team.url + path);
+
+      for (const menu of await page.locator('.filters .menu').all()) {
+        await menu.locator('summary').click();
+        await expect(menu.locator('.menu-items')).toBeInViewport({ ratio: 1 });
+        for (const control of await menu.locator(':is(input, button):visible').all())
+          await control.click({ trial: true });
+        await page.keyboard.press('Escape');
+      }
+    }
   });
 
   test('with no zone is found on the day that its row shows', async ({ page }) => {

@@ -51,12 +51,28 @@ export function differences(before: string[], after: string[], milliseconds: num
   const deadline = performance.now() + milliseconds;
   const changes = changesBefore(deadline, before, after);
 
-  return changes.flatMap((change, index): Difference | [] => {
-    if (!change.added && !change.removed) return { same: change.value };
-    if (change.added && changes[index - 1]?.removed) return [];
+  const found: Difference[] = [];
+  let [removed, added]: [string[], string[]] = [[], []];
 
-    const added = change.added ? change : changes[index + 1];
-    const textOf = (lines: string[] | false | undefined) => (lines || []).join('\n');
-    return replacement(textOf(change.removed && change.value), textOf(added?.added && added.value), deadline);
-  });
+  function endReplacement(): void {
+    if (removed.length + added.length > 0) found.push(replacement(removed.join('\n'), added.join('\n'), deadline));
+    [removed, added] = [[], []];
+  }
+
+  for (const [index, change] of changes.entries()) {
+    const { value } = change;
+    // Any two texts share empty lines, which would part a paragraph from its counterpart.
+    const isGap = index > 0 && index < changes.length - 1 && value.every((line) => line === '');
+
+    if (change.added || change.removed || isGap) {
+      if (!change.added) removed = removed.concat(value);
+      if (!change.removed) added = added.concat(value);
+    } else {
+      endReplacement();
+      found.push({ same: value });
+    }
+  }
+
+  endReplacement();
+  return found;
 }
