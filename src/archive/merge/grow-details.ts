@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { passagesOf } from '../../model/passages.ts';
-import type { Session } from '../../model/session.ts';
+import type { Session, Turn } from '../../model/session.ts';
+import { leadingPrompt } from '../titles.ts';
 import { type GrowOptions, mayReturnUnder } from './grow-turn.ts';
 import { type Condition, detailKeys } from './hand-edits.ts';
 import { countMarkers, shareMarkers } from './markers.ts';
@@ -8,6 +9,8 @@ import { addsWords } from './words.ts';
 
 export interface DetailsContext extends GrowOptions {
   condition: Condition;
+  /** The stored turns, once they have grown. */
+  turns: Turn[];
   /** The source has text that the stored turns lack. */
   withholds: boolean;
   mayHaveGrown: boolean;
@@ -21,13 +24,13 @@ export function growDetails(
   given: Session,
   context: DetailsContext,
 ): { session: Session; condition: Condition } {
-  const { condition, reread, withholds, mayHaveGrown, isBehind } = context;
+  const { condition, turns, reread, withholds, mayHaveGrown, isBehind } = context;
   const [kept, source] = shareMarkers<Session>(
     { ...stored, turns: [] },
     { ...given, turns: [] },
     mayReturnUnder(context),
   );
-  if (isBehind) return { session: { ...kept, turns: stored.turns }, condition };
+  if (isBehind) return { session: { ...kept, turns }, condition };
 
   const continues = [...new Set([kept.continues ?? [], source.continues ?? []].flat())];
   const session: Session = {
@@ -41,7 +44,7 @@ export function growDetails(
     models: [...new Set([...kept.models, ...source.models])],
     ...(continues.length > 0 && { continues }),
     tags: { ...kept.tags, ...source.tags },
-    turns: stored.turns,
+    turns,
   };
 
   function staysAsStored(key: (typeof detailKeys)[number]): boolean {
@@ -56,10 +59,10 @@ export function growDetails(
     }
 
     // A new title may quote what the stored turns no longer say.
-    const lacksText = withholds || countMarkers(stored.turns) > countMarkers(given.turns);
+    const lacksText = withholds || countMarkers(turns) > countMarkers(given.turns);
     if (
       lacksText &&
-      addsWords(JSON.stringify([kept.title, stored.turns]).toLowerCase(), { subject: session.title.toLowerCase() })
+      addsWords(JSON.stringify([kept.title, turns]).toLowerCase(), { subject: session.title.toLowerCase() })
     )
       return true;
     return condition === 'unchecked' && !isQuoted(kept.title, stored);
@@ -75,7 +78,12 @@ export function growDetails(
 /** Whether a title was made from the session's own words or time, and so not written by a person. */
 function isQuoted(title: string, session: Session): boolean {
   const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const wanted = wordsOf(title).slice(0, title.endsWith('…') ? -1 : undefined);
+  const wanted = wordsOf(title);
+
+  // Opening a file of version 1 takes the wrappers off its prompts, which its title may still have.
+  const asked = wordsOf(leadingPrompt(session)?.text ?? '').join(' ');
+  if (title.endsWith('…') || (asked.length > 10 && wanted.join(' ').endsWith(asked))) return true;
+
   const passages = passagesOf(session)
     .filter(({ role }) => role !== 'output' && role !== 'thinking')
     .take(40);

@@ -28,6 +28,8 @@ export interface TurnContext extends GrowOptions {
   absorbed: (Turn | Block)[];
   /** The stored session's own, which this may add to. */
   movedAnchors: Record<string, string>;
+  /** The source's, whose reader has already kept those places empty. */
+  sourceMoves: Record<string, string>;
 }
 
 export interface GrownTurn {
@@ -57,7 +59,7 @@ function growContent(givenStored: Turn, givenSource: Turn, context: TurnContext)
   if (givenStored.hidden) return { turn: isUnhidden ? givenSource : givenStored };
   if (isDeepStrictEqual(givenStored, givenSource)) return { turn: givenStored };
 
-  const [stored, source] = followMovedBlocks(givenStored, givenSource, context.movedAnchors);
+  const [stored, source] = followMovedBlocks(givenStored, givenSource, context);
 
   if (edit?.condition === 'edited' && !reread) {
     const [kept] = shareMarkers(stored, source, mayReturnUnder(context));
@@ -158,7 +160,7 @@ function lackedText(before: Part, after: Part): boolean {
  * A subagent that is stored while it runs may stand alone, and move under its call once that is answered. Its old place
  * is then kept empty, in both forms of the turn, so that its steps show once and later anchors hold.
  */
-function followMovedBlocks(stored: Turn, source: Turn, movedAnchors: Record<string, string>): [Turn, Turn] {
+function followMovedBlocks(stored: Turn, source: Turn, { movedAnchors, sourceMoves }: TurnContext): [Turn, Turn] {
   const openingOf = ({ blocks }: Subagent) => blocks.slice(0, 3).map(keyOf).join('\n');
   const isSame = (alone: Subagent, other: Subagent | undefined) =>
     other !== undefined && alone.blocks.length > 0 && openingOf(other).startsWith(openingOf(alone));
@@ -166,6 +168,7 @@ function followMovedBlocks(stored: Turn, source: Turn, movedAnchors: Record<stri
 
   const blocks = stored.blocks.map((block, index): Block => {
     const anchor = blockAnchor(turnAnchor(stored), index);
+    if (sourceMoves[anchor]) return block;
 
     if (
       block.type === 'subagent' &&
@@ -174,7 +177,7 @@ function followMovedBlocks(stored: Turn, source: Turn, movedAnchors: Record<stri
       const call = walkBlocks(sourceBlocks, turnAnchor(stored)).find((other) => isSame(block, subagentOf(other.block)));
       if (!call) return block;
       movedAnchors[anchor] = call.anchor;
-    } else if (block.type !== 'omitted' || !movedAnchors[anchor] || sourceBlocks[index]?.type === 'omitted') {
+    } else if (block.type !== 'omitted' || !movedAnchors[anchor]) {
       return block;
     }
 

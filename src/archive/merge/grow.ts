@@ -23,7 +23,7 @@ export function grow(given: StoredSession, givenSource: Session, options: GrowOp
   const { session: stored, edits } = given;
   const source = options.isUnhidden ? givenSource : withSameHides(givenSource, given);
   const isSameFormat = stored.format === source.format;
-  const isBehind = (source.endedAt ?? '') <= (stored.endedAt ?? '') && fullestFirst(stored, source) < 0;
+  const isBehind = isShorterCopy(source, given);
   // With times that never advance, a source may have grown without showing it.
   const mayHaveGrown =
     !stored.endedAt || stored.endedAt === stored.startedAt || (source.endedAt ?? '') > stored.endedAt;
@@ -46,7 +46,15 @@ export function grow(given: StoredSession, givenSource: Session, options: GrowOp
     const absorbed = absorbedBy.get(turnAnchor(turn)) ?? [];
     const isOpen = mayHaveGrown && [turn, ...absorbed].some((part) => part === stored.turns.at(-1));
     const edit = edits.turns.get(turn.number);
-    const grown = growTurn(turn, partner, { ...options, edit, isSameFormat, isOpen, absorbed, movedAnchors });
+    const grown = growTurn(turn, partner, {
+      ...options,
+      edit,
+      isSameFormat,
+      isOpen,
+      absorbed,
+      movedAnchors,
+      sourceMoves,
+    });
 
     if (grown.keptOrder) keptTurns.push(turn.number);
     if (grown.edit) conditions.set(turn.number, grown.edit);
@@ -71,7 +79,8 @@ export function grow(given: StoredSession, givenSource: Session, options: GrowOp
   const isEdited = conditions.values().some(({ condition }) => condition === 'edited');
   const withholds = isEdited || placed.some(({ wasDeleted }) => wasDeleted);
   const merged = { ...stored, turns: [...turns.values()].sort((a, b) => a.number - b.number) };
-  const details = growDetails(merged, source, {
+  const details = growDetails(stored, source, {
+    turns: merged.turns,
     ...options,
     condition: edits.details,
     withholds,
@@ -102,6 +111,14 @@ export function withSameHides(session: Session, marked: StoredSession): Session 
     session,
     pairs.flatMap(([turn, partner]) => valuesBehind(hiddenMarker, turn, partner)),
   );
+}
+
+function isShorterCopy(source: Session, { session: stored, edits }: StoredSession): boolean {
+  // Today's reader may make fewer blocks of the very file that an earlier one read.
+  const isSameFile = source.format === stored.format && source.endedAt === stored.endedAt && source.endedAt !== null;
+  if (isSameFile && edits.lastTurn === undefined && source.turns.at(-1)?.at === stored.turns.at(-1)?.at) return false;
+
+  return (source.endedAt ?? '') <= (stored.endedAt ?? '') && fullestFirst(stored, source) < 0;
 }
 
 /** The end of a shorter copy may be cut off mid-write, and so misread, unless it goes past what is stored. */

@@ -67,8 +67,10 @@ function* matchesOf(texts: string[], { before, after, length }: Omit<TextPlace, 
       index = outline.indexOf(before, index + 1)
     ) {
       const start = index + before.length;
-      if (text.startsWith(hiddenMarker, start)) yield hiddenMarker;
-      else if (outline.startsWith(after, start + length)) yield text.slice(start, start + length);
+      const isHidden = text.startsWith(hiddenMarker, start);
+      const end = start + (isHidden ? hiddenMarker.length : length);
+      const isAltered = isHidden && text.slice(end, end + after.length + 9).includes('[REDACTED:');
+      if (isAltered || outline.startsWith(after, end)) yield text.slice(start, end);
     }
   }
 }
@@ -110,9 +112,9 @@ export function describeText(session: Session, text: string): HiddenText | undef
   const all = found.take(10 * mostPlaces).toArray();
   if (all.length === 0) return undefined;
 
-  // A place that its surroundings alone single out holds in every format.
+  // A place that its surroundings alone single out holds in every format. The first is in every shorter copy.
   const unique = all.filter(({ skip }) => skip === 0);
-  const places = (unique.length > 0 ? unique : all).slice(0, mostPlaces);
+  const places = [...new Set([...unique.slice(0, mostPlaces), ...all.slice(0, 1)])];
   if (!isTooLongToGuess(text)) return { id: session.id, kind: 'text', places };
 
   const salt = randomBytes(8).toString('hex');
@@ -150,7 +152,7 @@ export function findHiddenText(session: Session, { places, digest }: HiddenText,
 
     const [text] = scopes.values().flatMap((turns) => matchesOf(textsOf(session, turns), place).drop(place.skip));
     // The first place that gives a text settles it. Those after it are only there for a copy that lacks this one.
-    if (text?.trim() && !hiddenMarker.includes(text)) return [text];
+    if (text?.trim() && !hiddenMarker.includes(text) && !text.includes(hiddenMarker)) return [text];
   }
   return [];
 }
