@@ -1,5 +1,5 @@
 import type { Heading, Nodes, Paragraph } from 'mdast';
-import { headOf } from '../model/text.ts';
+import { clipped, headOf } from '../model/text.ts';
 import { parseMarkdown } from './parse.ts';
 import { parsePrompt } from './prompt.ts';
 import { blocksIn, labelOf, type MarkdownBlock, showsAddress, textOf } from './tree.ts';
@@ -56,6 +56,11 @@ export function plainLine(markdown: string, length = 2000): string {
     return block.type === 'heading' && index < prose.length - 1 ? own.replace(/[\p{L}\p{N}]$/u, '$&:') : own;
   });
   return (words.join(' ').trim() || blocks.map(textOfBlock).join(' ')).replace(/\s+/g, ' ').trim();
+}
+
+/** The start of some Markdown as one line, with an ellipsis where it is cut. */
+export function excerpt(markdown: string, length: number): string {
+  return clipped(plainLine(markdown, length * 4), length);
 }
 
 function proseIn(block: MarkdownBlock): (Paragraph | Heading)[] {

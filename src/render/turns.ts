@@ -1,3 +1,4 @@
+import { excerpt } from '../markdown/plain-text.ts';
 import { modelName } from '../model/families.ts';
 import type { Block, Prompt, Subagent, Turn } from '../model/session.ts';
 import { blockAnchor, turnAnchor, type PlacedBlock } from '../model/walk.ts';
@@ -13,7 +14,6 @@ import { h } from './tree.ts';
 import { pendingHtml } from './views.ts';
 import type { BlockView, Linked, LinkedBlockView, PendingHtml, PromptView } from './views.ts';
 import type { SubagentView, TimeView, TurnView } from './views.ts';
-import { excerpt } from './words.ts';
 
 /** In milliseconds. A prompt that comes later than this after the start shows its date too. */
 const longestSitting = 12 * 60 * 60 * 1000;

@@ -19,9 +19,6 @@ export interface SearchIndexJob {
   sizes?: ShardSizes;
 }
 
-/** Each thread runs a Pagefind process of its own, so their number bounds memory. */
-const mostThreads = 2;
-
 /** Brings the cached index up to date, and returns the files that the site needs. The caller holds the cache's lock. */
 export async function updateSearchIndex(job: SearchIndexJob): Promise<CachedFile[]> {
   const { archive, pages, folder, onProgress, sizes = shardSizes } = job;
@@ -30,7 +27,9 @@ export async function updateSearchIndex(job: SearchIndexJob): Promise<CachedFile
   async function update(old: Shard[], documents: Document[], report?: Progress): Promise<Shard[]> {
     const { kept, batches } = planShards(documents, old, (...copy) => onlyGrew(...copy, folder), sizes);
     const total = batches.flat().length;
-    const pool = createPool('search/worker', { mostThreads, inBackground: true });
+
+    // One shard at a time bounds memory, and a build has pages to render on the other cores.
+    const pool = createPool('search/worker', { mostThreads: 1, inBackground: true });
 
     const built = await pool
       .run({

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { type CachedFile, cachedPath, cacheFile, digestOf } from '../cache/store.ts';
 import type { Document } from './documents.ts';
@@ -53,7 +54,8 @@ export async function buildShard(documents: Document[], folder: string): Promise
     }
 
     // The line index is written while Pagefind sorts its own.
-    const [ranked, segments] = await Promise.all([bundle.finish(), bundle.idle().then(lineIndex.finish)]);
+    await bundle.flush();
+    const [ranked, segments] = await Promise.all([bundle.finish(), setImmediate().then(lineIndex.finish)]);
 
     const catalog: Catalog = {
       documents: documents.map(({ info: { title, path, ...facts } }, number) => {

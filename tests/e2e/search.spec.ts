@@ -11,7 +11,9 @@ const sessions = [
   session('lock', 20, [['Why the deadlock?', reply('Guard the cart with a `sync.RWMutex`.')]], { project: 'shop' }),
   session('build', 21, [['Build it', output(`${longLog}\ndeadlock after --no-cloud-sync`)]], { project: 'kiln' }),
   session('world', 22, [['实现LRU缓存'], ['温室の温度グラフ'], ['데이터베이스를 고쳐'], ['Расписание паромов']]),
-  session('table', 19, [['List the fruit', reply('| a | b |\n|---|---|\n| pear | quince |')]]),
+  session('table', 19, [['List the fruit', reply('| a | b |\n|---|---|\n| pear | quince |')]], {
+    note: 'Ask the orchard first',
+  }),
   session('hostile', 23, [[`trapdoor ${markup}`]], { title: markup, project: markup }),
   session(
     'chatty',
@@ -120,6 +122,13 @@ test('a hit in a table lands on its cell', async ({ page }) => {
   await searchFor(page, 'quince');
   await hits(page).click();
   await expect(page.locator('td mark')).toHaveText('quince');
+});
+
+test("a hit in the team's note lands on the note", async ({ page }) => {
+  await searchFor(page, 'orchard');
+  await expect(hits(page)).toHaveText([/^Note/]);
+  await hits(page).click();
+  await expect(page.locator('.team-note mark')).toBeInViewport();
 });
 
 test('an empty list names the filter that is to blame', async ({ page }) => {

@@ -1,4 +1,5 @@
 import { leadingPrompt } from '../../archive/titles.ts';
+import { excerpt } from '../../markdown/plain-text.ts';
 import { subjectOf } from '../../model/calls.ts';
 import { changedFiles, mostChangedFirst } from '../../model/work/files.ts';
 import { emphasisOf } from '../../model/families.ts';
@@ -15,7 +16,7 @@ import { parseMarkdown } from '../../markdown/parse.ts';
 import { labelOf } from '../../markdown/tree.ts';
 import { renderFailure, renderLineCounts } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
-import { counted, excerpt } from '../words.ts';
+import { counted } from '../words.ts';
 
 const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
 

@@ -5,6 +5,9 @@ import { createInstance } from './reader.ts';
 /** Without a limit Pagefind writes a file for each record. A query of ours reads none of them. */
 const maxFragments = 32;
 
+/** In characters. Pagefind takes in this much while as much again is prepared. */
+const batchSize = 100_000;
+
 export interface Bundle {
   /** All that Pagefind wrote, by path within the bundle. */
   files: Map<string, Uint8Array>;
@@ -19,23 +22,34 @@ export async function startBundle() {
   const { index } = checked(await pagefind.createIndex({ forceLanguage: 'en', maxFragments }));
   if (!index) throw new Error('Pagefind made no index.');
 
-  let adding: Promise<unknown> | undefined;
-  let count = 0;
+  let sent: Promise<unknown> | undefined;
+  let batch: Pagefind.HTMLFile[] = [];
+  let [size, count] = [0, 0];
+
+  const send = async () => {
+    await sent;
+    sent = Promise.all(batch.map((record) => index.addHTMLFile(record).then(checked)));
+    sent.catch(() => {});
+    [batch, size] = [[], 0];
+  };
 
   return {
     close: pagefind.close,
-    idle: async () => void (await adding),
 
-    /** Resolves once the record before is taken in, so that Pagefind works while the next is prepared. */
     async add(url: string, content: string): Promise<void> {
-      await adding;
-      adding = index.addHTMLFile({ url, content }).then(checked);
-      adding.catch(() => {});
+      batch.push({ url, content });
       count += 1;
+      if ((size += content.length) > batchSize) await send();
     },
 
+    /** Resolves once Pagefind has taken in every record. */
+    async flush(): Promise<void> {
+      await send();
+      await sent;
+    },
+
+    /** Call it after `flush`. */
     async finish(): Promise<Bundle> {
-      await adding;
       const written = checked(await index.getFiles()).files;
       const files = new Map(written.map(({ path, content }) => [path.replaceAll('\\', '/'), content]));
 

@@ -72,8 +72,11 @@ async function land(query: string | null): Promise<void> {
 
   const { markMatches } = await import('./marks.ts');
 
-  // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first. A title is in no turn.
-  const scopes = [target.querySelector(':scope > :is(.prompt, .prose, .panel)'), target, document.querySelector('h1')];
+  // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first. A hit in the title, the
+  // note or a tag leads to the first turn.
+  const header = [...document.querySelectorAll('h1, .session-header :is(.team-note, .chips)')];
+  const own = target.querySelector(':scope > :is(.prompt, .prose, .panel)');
+  const scopes = own && /^t[01]$/.test(anchor) ? [own, ...header, target] : [own, target, ...header];
   let mark: Element | undefined;
   for (const scope of scopes) if (scope) mark ??= await markMatches(scope, query);
   if (!mark) return;
@@ -84,7 +87,8 @@ async function land(query: string | null): Promise<void> {
 
 export function followLinks(): void {
   const arrive = () => {
-    for (const mark of document.querySelectorAll(':is(h1, .transcript) mark')) mark.replaceWith(...mark.childNodes);
+    for (const mark of document.querySelectorAll(':is(.session-header, .transcript) mark'))
+      mark.replaceWith(...mark.childNodes);
     void land(new URLSearchParams(location.search).get('q'));
   };
 
