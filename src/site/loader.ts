@@ -4,7 +4,11 @@ import type { Summary } from '../model/summary.ts';
 
 /** How the loader gets the sessions from the integration, which has the options. */
 export interface LoaderHooks {
-  'threadpress:sessions'(): Promise<{ summaries: Summary[]; version: string }>;
+  'threadpress:sessions'(): Promise<{
+    summaries: Summary[];
+    /** Changes with anything else that pages show. Astro's dev server reloads them when the store changes. */
+    revision: string;
+  }>;
 }
 
 /** Fills the collection `sessions` with a summary of each redacted session. Their bodies stay in our cache. */
@@ -15,11 +19,8 @@ export function sessionsLoader(): Loader {
       const hooks = config.integrations.find(({ name }) => name === 'threadpress')?.hooks as LoaderHooks | undefined;
       if (!hooks) throw new Error('sessionsLoader() needs threadpress() among the integrations in astro.config.mjs.');
 
-      const { summaries, version } = await hooks['threadpress:sessions']();
-      if (meta.get('version') !== version) {
-        store.clear();
-        meta.set('version', version);
-      }
+      const { summaries, revision } = await hooks['threadpress:sessions']();
+      meta.set('revision', revision);
 
       const ids = new Set(summaries.map(({ id }) => id));
       for (const id of store.keys()) if (!ids.has(id)) store.delete(id);

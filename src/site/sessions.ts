@@ -7,6 +7,13 @@ import paths from 'virtual:threadpress/paths';
 import { newestFirst, type Summary } from '../model/summary.ts';
 import type { CachedView, Manifest } from './content/pages.ts';
 
+const missingCollection = `Threadpress needs a collection named "sessions". Add it to src/content.config.ts:
+
+import { defineCollection } from 'astro:content';
+import { sessionsLoader, sessionsSchema } from 'threadpress/loader';
+
+export const collections = { sessions: defineCollection({ loader: sessionsLoader(), schema: sessionsSchema() }) };`;
+
 /** A build asks once. In `astro dev` the answer can change between requests. */
 export function oncePerBuild<Value>(make: () => Value): () => Value {
   let value: Value | undefined;
@@ -16,6 +23,7 @@ export function oncePerBuild<Value>(make: () => Value): () => Value {
 /** Every session's summary, newest first. */
 export const getSessions = oncePerBuild(async (): Promise<Summary[]> => {
   const entries = await getCollection('sessions');
+  if (entries.length === 0 && getManifest().sessions.length > 0) throw new Error(missingCollection);
   return entries.map(({ data }) => data).sort(newestFirst);
 });
 

@@ -8,6 +8,11 @@ declare module 'virtual:threadpress/paths' {
   export default paths;
 }
 
+declare module 'virtual:threadpress/sessions-version' {
+  const digest: string;
+  export default digest;
+}
+
 declare module 'virtual:threadpress/logo' {
   const url: string | undefined;
   export default url;

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
@@ -117,8 +117,8 @@ test('a page that was changed in the output is put right', async () => {
   expect(readFiles(join(root, 'dist/s'))).toEqual(readFiles(join(built, 'dist/s')));
 });
 
-test('a new version trusts nothing that the last one cached', async () => {
-  const next = temporaryFolder({ 'package.json': JSON.stringify({ type: 'module', version: '99.0.0' }) });
+test('changed source code trusts nothing that was cached before', async () => {
+  const next = temporaryFolder({ 'package.json': readFileSync(join(packageRoot, 'package.json')) });
   cpSync(join(packageRoot, 'src'), join(next, 'src'), { recursive: true });
   cpSync(join(packageRoot, 'scripts'), join(next, 'scripts'), { recursive: true });
   symlinkSync(join(packageRoot, 'node_modules'), join(next, 'node_modules'));
@@ -140,4 +140,35 @@ test('two builds at once do not corrupt each other', async () => {
   await Promise.all([build(root), build(root), build(root, '--out', 'other')]);
 
   expect(await asReaderSees(join(root, 'other'), queries)).toEqual(await expectSameAsCold(root));
+});
+
+test('the output is ordinary files, which share nothing with the cache', () => {
+  const links = [...readFiles(join(built, 'dist')).keys()].map((path) => lstatSync(join(built, 'dist', path)).nlink);
+  expect(new Set(links)).toEqual(new Set([1]));
+});
+
+test('no file that pages fetch keeps its name when its content changes', async () => {
+  const long = (word) => specStory('long', [['Run it', shellCall('run', `${word} line\n`.repeat(9000)), word]]);
+  const root = checkout();
+  const fetched = async (word) => {
+    writeFiles(root, { 'content/long.md': long(word) });
+    await build(root);
+    return [...readFiles(join(root, 'dist'))].filter(([path]) => /^(data|assets|grammars|s\/long\/parts)\//.test(path));
+  };
+
+  const [before, after] = [new Map(await fetched('quince')), await fetched('damson')];
+  const renamed = after.filter(([path]) => !before.has(path)).map(([path]) => path);
+
+  for (const start of ['data/list', 's/long/parts/export', 's/long/parts/rest'])
+    expect(renamed.join()).toContain(start);
+  expect(after.filter(([path, bytes]) => before.get(path)?.equals(bytes) === false)).toEqual([]);
+});
+
+test("a page that Astro's cache has lost track of is deleted from it", async () => {
+  const root = checkout();
+  rmSync(join(root, '.threadpress/astro/incremental-build.json'));
+  rmSync(join(root, 'content/two.md'));
+  await build(root);
+
+  expect(filesHolding(root, 'medlar')).toEqual([]);
 });

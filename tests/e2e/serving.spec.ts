@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { startCli } from '../support/cli.ts';
+import { runCli, startCli } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 import { specStory } from '../support/transcripts.ts';
 import { expect, test, useSite } from './support.ts';
@@ -35,6 +35,43 @@ test('serve shows the built site under its base, on loopback and to no other nam
     const [rebound] = await once(get(url, { headers: { host: 'elsewhere.example' } }), 'response');
     expect(rebound.resume().statusCode).toBe(403);
   }));
+
+test('serve finds the base of a site whose hidden marker an artifact dropped', async ({ request }) => {
+  rmSync(join(site.out, '.threadpress-site'));
+  await withServer(['serve'], async (url) => {
+    expect(url).toMatch(/\/team\/ai\/$/);
+    expect(await (await request.get(`${url}s/one/`)).text()).toContain('It rang.');
+  });
+});
+
+test('dev outlives a broken write-up and a removal, and follows write-ups and their components', async ({ page }) => {
+  const writeUp = (text) => ({ 'content/pages/Rückblick.mdx': `---\ntitle: Review\n---\n\n${text}\n` });
+  const shown = (text) => expect(page.locator('body')).toContainText(text, { timeout: 60_000 });
+  writeFiles(site.root, { ...writeUp('<Unclosed'), 'content/two.md': specStory('two', [['Pick the medlar', 'No.']]) });
+
+  await withServer(['dev'], async (url) => {
+    await page.goto(`${url}pages/rückblick/`);
+    await shown('Rückblick.mdx:');
+
+    writeFiles(site.root, {
+      ...writeUp("import Note from '../../Note.astro';\n\n<Note />"),
+      'Note.astro': '<p>First note</p>',
+    });
+    await shown('First note');
+    writeFiles(site.root, { 'Note.astro': '<p>Second note</p>' });
+    await shown('Second note');
+
+    await page.goto(url);
+    await shown('Pick the medlar');
+    expect((await runCli(['remove', 'two'], { cwd: site.root })).code).toBe(0);
+    await expect(page.locator('body')).not.toContainText('Pick the medlar', { timeout: 60_000 });
+    await page.goto(`${url}s/one/`);
+    await shown('It rang.');
+
+    const [rebound] = await once(get(`${url}s/one/`, { headers: { host: 'elsewhere.example' } }), 'response');
+    expect(rebound.resume().statusCode).toBe(403);
+  });
+});
 
 test('dev refreshes an open page and its search as the transcript grows', async ({ page }) => {
   await withServer(['dev', '--base', '/team/ai/'], async (url) => {

@@ -1,9 +1,12 @@
-import { describe, expect, test } from 'vitest';
-import { writeUpPath } from '../../src/site/write-ups/read.ts';
+import { globSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readWriteUps, writeUpPath } from '../../src/site/write-ups/read.ts';
 import { plainText } from '../../src/site/write-ups/plain-text.ts';
 import { chosenTurns } from '../../src/site/content/worker.ts';
+import { build, filesHolding } from '../build/support.ts';
 import { runCli } from '../support/cli.ts';
-import { temporaryFolder } from '../support/files.ts';
+import { temporaryFolder, writeFiles } from '../support/files.ts';
 import { chat, contentOf } from './support.ts';
 
 test.each([
@@ -47,6 +50,12 @@ const titled = (body) => `---\ntitle: Notes\n---\n\n${body}\n`;
 
 test.each([
   ['a wrong id', { 'notes.mdx': titled('<Session id="nope" />') }, /notes\.mdx: <Session id="nope" \/>: No session/],
+  ['a mistyped property', { 'notes.mdx': titled('<Session id="a" turn="1" />') }, /notes\.mdx: .*no property "turn"/],
+  [
+    'a missing image or page',
+    { 'notes.mdx': titled('![](/plan.png) [Next](./next.mdx)') },
+    /notes\.mdx: \/plan\.png leads to nothing[^]*notes\.mdx: \.\/next\.mdx leads/,
+  ],
   ['a syntax error', { 'notes.mdx': titled('Fine\n\n<Session id="a">') }, /notes\.mdx:7:1/],
   ['a missing title', { 'notes.mdx': 'Words' }, /notes\.mdx[^]*title/],
   ['a remote image', { 'notes.mdx': titled('![](https://example.com/a.png)') }, /notes\.mdx: .*other hosts/],
@@ -58,4 +67,88 @@ test.each([
 
   expect(code).toBe(1);
   expect(stderr).toMatch(message);
+});
+
+describe('front matter', () => {
+  const read = (fields, name = 'a.mdx') =>
+    readWriteUps(temporaryFolder({ [`content/pages/${name}`]: `---\ntitle: Notes\n${fields}\n---\n\nWords\n` }), false);
+
+  test.each([
+    ['2026-12-11', '2026-12-11'],
+    ['"2026-12-11"', '2026-12-11'],
+    ['December 11, 2026', '2026-12-11'],
+    ['11 Dec 2026', '2026-12-11'],
+    ['', undefined],
+  ])('the date %s is %s in Berlin too', async (date, day) => {
+    vi.stubEnv('TZ', 'Europe/Berlin');
+    onTestFinished(vi.unstubAllEnvs);
+    expect((await read(`date: ${date}`))[0].date).toBe(day);
+  });
+
+  test.each([
+    ['date: 11.12.2026', 'a.mdx:3: date: expected a date such as'],
+    ['date: 11/12/2026', 'a.mdx:3: date:'],
+    ['date: sometime in 2026', 'a.mdx:3: date:'],
+    ['author: Ida\ndraft: yes please', 'a.mdx:4: draft:'],
+    ['author: Ida\ndescription: a: b', 'a.mdx:4: '],
+  ])('%j is refused, with its file and line', async (fields, message) => {
+    await expect(read(fields)).rejects.toThrow(`content/pages/${message}`);
+  });
+});
+
+describe('a site with drafts, links and an embed of a retracted session', () => {
+  let root, stderr;
+  const page = (path) => readFileSync(join(root, 'dist/pages', path, 'index.html'), 'utf8');
+
+  beforeAll(async () => {
+    root = temporaryFolder({
+      ...contentOf(chat('kept'), chat('gone', { turns: [['Pick the medlar']] })),
+      'shared/plan.txt': 'The plan',
+      'public/robots.txt': '',
+      'content/pages/notes.mdx': titled(
+        '<Session id="go" />\n\n[One](./guides/Rückblick.mdx#end), <a href="/insights/">two</a>, [three](/plan.txt), [four](/s/gone/)',
+      ),
+      'content/pages/guides/Rückblick.mdx': titled('[Back](../notes)'),
+      'content/pages/_drafts/plan.mdx': titled('quince <unclosed'),
+      'content/pages/later.mdx': '---\ndraft: true\n---\n\nquince ![](./quince.png)',
+      'content/pages/quince.png': 'not published',
+      'content/pages/plain.md': titled('Words'),
+    });
+    symlinkSync(join(root, 'shared/plan.txt'), join(root, 'public/plan.txt'));
+
+    expect((await runCli(['remove', 'gone'], { cwd: root })).code).toBe(0);
+    ({ stderr } = await build(root, '--base', '/team/'));
+  });
+
+  test('the embed is shown as withdrawn, and its write-up is named', () => {
+    expect(page('notes')).toContain('This session was withdrawn.');
+    expect(stderr).toMatch(/content\/pages\/notes\.mdx: .*withdrawn/);
+    expect(filesHolding(root, 'medlar')).toEqual([]);
+  });
+
+  test('nothing of a draft is published', () => {
+    expect(readdirSync(join(root, 'dist/pages')).sort()).toEqual(['guides', 'index.html', 'notes']);
+    expect(filesHolding(join(root, 'dist'), 'quince')).toEqual([]);
+  });
+
+  test('links lead to pages below the base', () => {
+    for (const href of ['/team/pages/guides/r%C3%BCckblick/#end">One', '/team/insights/">two', '/team/plan.txt">three'])
+      expect(page('notes')).toContain(`href="${href}`);
+    expect(page('guides/rückblick')).toContain('href="/team/pages/notes/">Back');
+  });
+
+  test('a Markdown file is named, and a link in public/ is copied as a file', () => {
+    expect(stderr).toContain('content/pages/plain.md: not published');
+    expect(lstatSync(join(root, 'dist/plan.txt')).isFile()).toBe(true);
+  });
+
+  test('an edited write-up renders no session again', async () => {
+    const [copy] = globSync('.threadpress/astro/**/s/kept/index.html', { cwd: root });
+    const before = statSync(join(root, copy)).mtimeMs;
+    writeFiles(root, { 'content/pages/guides/Rückblick.mdx': titled('New words') });
+
+    expect((await build(root, '--base', '/team/')).stdout).toContain('(0 rendered)');
+    expect(page('guides/rückblick')).toContain('New words');
+    expect(statSync(join(root, copy)).mtimeMs).toBe(before);
+  });
 });

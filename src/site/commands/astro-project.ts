@@ -7,6 +7,7 @@ import type { AstroInlineConfig } from 'astro';
 import { packageRoot } from '../../options/installation.ts';
 import type { Options } from '../../options/schema.ts';
 import { createIntegration, type IntegrationSettings } from '../integration/integration.ts';
+import type { VitePlugin } from '../integration/vite-plugins.ts';
 
 export function createAstroProject(root: string, options: Options, settings: IntegrationSettings) {
   const astro = dirname(createRequire(import.meta.url).resolve('astro/package.json'));
@@ -26,6 +27,7 @@ export function createAstroProject(root: string, options: Options, settings: Int
     vite: {
       cacheDir: join(root, 'cache', 'vite'),
       css: { postcss: {} },
+      plugins: [distantComponents(root)],
       // The team's files may lie far from any node_modules.
       resolve: {
         dedupe: ['astro', '@astrojs/runtime'],
@@ -33,4 +35,21 @@ export function createAstroProject(root: string, options: Options, settings: Int
       },
     },
   } satisfies AstroInlineConfig;
+}
+
+/**
+ * Astro takes the path of a component's style or script for a URL below its root when the two share no folder, as
+ * when the site is in /home and the cache in /tmp. Vite's prefix for absolute paths says that it is none.
+ */
+function distantComponents(root: string): VitePlugin {
+  const topFolder = `/${root.split('/')[1]}/`;
+
+  return {
+    name: 'threadpress:distant-components',
+    resolveId: {
+      order: 'pre',
+      filter: { id: /^\/.*\.astro\?astro&/ },
+      handler: (id) => (id.startsWith('/@fs/') ? id : id.startsWith(topFolder) ? null : `/@fs${id}`),
+    },
+  };
 }

@@ -94,8 +94,11 @@ async function readSources(options: Options, { strict, onProgress, onRead }: Bui
 async function runAstro(options: Options, reading: Promise<Archive>, { onProgress }: BuildSettings) {
   // Until the content waits for it, a failure would count as unhandled.
   reading.catch(() => undefined);
-  const { prepareContent } = await import('../content/prepare.ts');
-  const content = prepareContent(options, reading, { withWriteUps: true, progressOf: sharedProgress(onProgress) });
+  const [{ prepareContent }, { readWriteUps }] = await Promise.all([
+    import('../content/prepare.ts'),
+    import('../write-ups/read.ts'),
+  ]);
+  const content = prepareContent(options, reading, { readWriteUps, progressOf: sharedProgress(onProgress) });
   const root = cachePath(options.cache, 'project');
 
   try {
@@ -134,7 +137,11 @@ async function buildProject(root: string, options: Options, content: Content): P
   // Astro puts its temporary files in the working folder.
   process.chdir(root);
   try {
-    await build({ ...project, logLevel: 'silent', vite: { ...project.vite, plugins: [listModules] } });
+    await build({
+      ...project,
+      logLevel: 'silent',
+      vite: { ...project.vite, plugins: [...project.vite.plugins, listModules] },
+    });
     return [...modules];
   } catch (error) {
     // Astro wraps what the content failed with in errors of its own.

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { dev } from 'astro';
 import { cachePath, prepareCache } from '../../cache/folder.ts';
 import { processName } from '../../cache/lock.ts';
@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../../model/errors.ts';
 import { packageRoot } from '../../options/installation.ts';
 import { loadOptions, type Overrides } from '../../options/load.ts';
 import type { DevReporter } from '../integration/dev.ts';
+import type { VitePlugin } from '../integration/vite-plugins.ts';
 import { createAstroProject } from './astro-project.ts';
 import { type Address, siteAddress } from './serve.ts';
 
@@ -23,10 +24,31 @@ export async function startDev(flags: Overrides & Address, reporter: DevReporter
     ...project,
     logLevel: 'error',
     server: { host: flags.host, port: flags.port },
-    vite: { ...project.vite, server: { strictPort: true, fs: { allow: [root, join(packageRoot, 'src')] } } },
+    vite: {
+      ...project.vite,
+      plugins: [...project.vite.plugins, serveImportedFiles()],
+      server: { strictPort: true, fs: { allow: [root, join(packageRoot, 'src')] } },
+    },
   }).catch((error: unknown) => {
     throw new UserError(messageOf(error), { cause: error });
   });
 
   return siteAddress({ host: flags.host, port: address.port }, options.base);
+}
+
+/** Lets Vite serve the team's styles, scripts and images that pages import, and nothing else of the site's folder. */
+function serveImportedFiles(): VitePlugin {
+  let allowed: string[];
+
+  return {
+    name: 'threadpress:serve-imported-files',
+    configResolved: ({ server }) => void (allowed = server.fs.allow),
+    transform: {
+      filter: { id: { exclude: /\/node_modules\// } },
+      handler(_, id) {
+        const path = id.replace(/^\/@fs|\?.*/g, '');
+        if (isAbsolute(path) && !allowed.includes(path)) allowed.push(path);
+      },
+    },
+  };
 }

@@ -1,6 +1,7 @@
 import {
   cpSync,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -21,6 +22,8 @@ interface Marker {
   /** The URL path of the output folder. */
   base: string;
 }
+
+const asideWithin = '.swap.threadpress';
 
 /**
  * The last step over a finished site, for `threadpress build` and for `astro build` of a site that is only
@@ -55,7 +58,7 @@ export function checkOutput({ out, root, cache, sources }: Options): void {
   if (!existsSync(real)) return;
 
   if (!statSync(real).isDirectory()) throw new UserError(`${out}: is a file. Choose a folder with --out.`);
-  const names = readdirSync(real);
+  const names = entriesOf(real);
   if (names.length > 0 && !names.includes(siteMarker)) throw refuse('it is not empty, Threadpress did not make it');
   if (names.includes('.git')) throw refuse('it holds a git repository');
 }
@@ -66,34 +69,80 @@ export async function swapOutput(options: Options, built: string): Promise<void>
   const aside = join(dirname(out), `.${basename(out)}.threadpress`);
   const [next, last] = [join(aside, 'next'), join(aside, 'last')];
 
+  try {
+    await withLock(aside, async () => {
+      try {
+        // A build that was killed between the two renames below left the site aside.
+        if (!existsSync(out) && existsSync(last)) renameSync(last, out);
+        for (const folder of [next, last]) rmSync(folder, { recursive: true, force: true });
+
+        moveFolder(built, next);
+        checkOutput(options);
+        if (existsSync(out) && !tryRename(out, last)) return await replaceContents(options, next);
+        renameSync(next, out);
+        rmSync(last, { recursive: true, force: true });
+      } finally {
+        rmSync(next, { recursive: true, force: true });
+      }
+    });
+  } catch (error) {
+    const isParentReadOnly = ['EACCES', 'EROFS'].includes(codeOf(error) ?? '') && !existsSync(aside);
+    if (!isParentReadOnly || !existsSync(out)) throw error;
+    await replaceContents(options, built);
+  }
+
+  removeIfEmpty(aside);
+}
+
+/** For an output folder that cannot be renamed, such as a mount point: each entry in it is swapped by itself. */
+async function replaceContents(options: Options, built: string): Promise<void> {
+  const out = realPath(options.out);
+  const aside = join(out, asideWithin);
+  const [next, last] = [join(aside, 'next'), join(aside, 'last')];
+
   await withLock(aside, async () => {
     try {
-      // A build that was killed between the two renames below left the site aside.
-      if (!existsSync(out) && existsSync(last)) renameSync(last, out);
       for (const folder of [next, last]) rmSync(folder, { recursive: true, force: true });
-
       moveFolder(built, next);
+      mkdirSync(last);
       checkOutput(options);
-      if (existsSync(out)) renameSync(out, last);
-      renameSync(next, out);
-      rmSync(last, { recursive: true, force: true });
+
+      // The marker goes first, so that the next build knows the folder even if this one is killed.
+      for (const name of new Set([siteMarker, ...readdirSync(next), ...entriesOf(out)])) {
+        if (existsSync(join(out, name)) && name !== siteMarker) renameSync(join(out, name), join(last, name));
+        if (existsSync(join(next, name))) renameSync(join(next, name), join(out, name));
+      }
     } finally {
-      rmSync(next, { recursive: true, force: true });
+      for (const folder of [next, last]) rmSync(folder, { recursive: true, force: true });
     }
   });
+  removeIfEmpty(aside);
+}
 
+/** Without what a file system or an unfinished swap puts there. */
+function entriesOf(out: string): string[] {
+  return readdirSync(out).filter((name) => name !== 'lost+found' && name !== asideWithin);
+}
+
+/** False where the folder is a mount point, or the target is on another file system. */
+function tryRename(from: string, to: string): boolean {
   try {
-    rmdirSync(aside);
-  } catch {
-    // Another build is waiting in it, and will remove it.
+    renameSync(from, to);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EXDEV' || codeOf(error) === 'EBUSY') return false;
+    throw error;
   }
 }
 
 function moveFolder(from: string, to: string): void {
+  if (!tryRename(from, to)) cpSync(from, to, { recursive: true });
+}
+
+function removeIfEmpty(aside: string): void {
   try {
-    renameSync(from, to);
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error;
-    cpSync(from, to, { recursive: true });
+    rmdirSync(aside);
+  } catch {
+    // Another build is waiting in it, and will remove it.
   }
 }

@@ -16,8 +16,8 @@ const loopbackName = /^(localhost|.+\.localhost|127(\.\d+){3}|\[?::1\]?)(:\d+)?$
 
 /** Serves a built site under the base that it was built for, as a static host would. Gives its URL. */
 export async function serveSite(out: string, { host, port }: Address): Promise<string> {
-  if (!readMarker(out)) throw new UserError(`${out}: holds no built site. Run \`threadpress build\` first.`);
-  const currentBase = () => readMarker(out)?.base ?? '/';
+  if (!builtBase(out)) throw new UserError(`${out}: holds no built site. Run \`threadpress build\` first.`);
+  const currentBase = () => builtBase(out) ?? '/';
   const serveFile = sirv(out, { dev: true, etag: true });
 
   function answer(request: IncomingMessage, response: ServerResponse): unknown {
@@ -48,6 +48,14 @@ export async function serveSite(out: string, { host, port }: Address): Promise<s
 
 export function siteAddress({ host, port }: Address, base: string): string {
   return `http://${host.includes(':') ? `[${host}]` : host}:${port}${base}`;
+}
+
+/** Undefined where the folder holds no site. A CI artifact may have lost the marker, which is a hidden file. */
+function builtBase(out: string): string | undefined {
+  const marker = readMarker(out);
+  if (marker || !existsSync(join(out, '404.html'))) return marker?.base;
+
+  return /(?:href|src)="(\/[^"]*?)assets\/[^"/]+"/.exec(String(notFoundPage(out)))?.[1];
 }
 
 function notFoundPage(out: string): Buffer | string {

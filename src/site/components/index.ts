@@ -1,3 +1,3 @@
 // `threadpress/components`
 export { Prompt, Reply, SessionHeader, Thinking, ToolCall } from '../../render/components/index.ts';
-export { default as Session } from './write-up/Session.astro';
+export { default as Session } from './HostedSession.astro';

@@ -9,6 +9,8 @@ export type ClientScripts = Record<string, string[]>;
 export interface ClientBundle {
   files: { path: string; content: string }[];
   scripts: ClientScripts;
+  /** The path of the style sheet for embeds in a host's pages. */
+  embedStyles: string;
 }
 
 /** The browser's code. It is bundled with the package, so that a site's build need not do it. */

@@ -1,4 +1,5 @@
 // Keeps a view of each session's pages in the cache, with the files that those pages load.
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import type { BodyLocation } from '../../archive/bodies.ts';
@@ -10,7 +11,7 @@ import { type CachedFile, cacheFile, digestOf, keepOnlyUnits, readUnits, type Un
 import type { Summary } from '../../model/summary.ts';
 import { buildStamp } from '../../options/installation.ts';
 import type { Options } from '../../options/schema.ts';
-import { type ClientScripts, clientBundle } from './client.ts';
+import { type ClientBundle, clientBundle } from './client.ts';
 
 export interface SessionJob {
   /** Covers everything that the session's views show. */
@@ -32,12 +33,11 @@ export interface SessionViews {
 export type CachedView = Pick<CachedFile, 'path' | 'digest' | 'size'>;
 
 /** What every page shows, whichever session it is about. */
-export interface SiteFacts {
+export interface SiteFacts extends Omit<ClientBundle, 'files'> {
   buildStamp: string;
   /** The made-up samples stand in for transcripts of the site's own. */
   showsSamples: boolean;
   hasWriteUps: boolean;
-  scripts: ClientScripts;
 }
 
 /** Tells the routes what was prepared for them. */
@@ -61,6 +61,8 @@ export interface PreparedPages {
 
 // What a page costs beyond its session's bytes.
 const pageWeight = 15_000;
+
+const largeWeight = 100_000_000;
 
 export const pagesFolder = ({ cache }: Options) => cachePath(cache, 'pages');
 export const manifestPath = (options: Options) => join(pagesFolder(options), 'manifest.json');
@@ -105,8 +107,8 @@ export async function preparePages(
   });
 
   const client = await unitOf('client', async () => {
-    const { files, scripts } = await clientBundle();
-    return { files: files.map(({ path, content }) => cacheFile(folder, path, content)), meta: scripts };
+    const { files, ...meta } = await clientBundle();
+    return { files: files.map(({ path, content }) => cacheFile(folder, path, content)), meta };
   });
 
   const grammars = `grammars/${digestOf(buildStamp).slice(0, 8)}/`;
@@ -116,7 +118,7 @@ export async function preparePages(
     return { files: files.map(({ path, content }) => cacheFile(folder, grammars + path, content)), meta: null };
   });
 
-  const site: SiteFacts = { buildStamp, showsSamples: archive.showsSamples, hasWriteUps, scripts: client.meta };
+  const site: SiteFacts = { buildStamp, showsSamples: archive.showsSamples, hasWriteUps, ...client.meta };
   const withdrawn = [...new Set([...archive.leftOut().keys(), ...readRetractions(options.root).keys()])];
   const manifest: Manifest = { site, siteKey: digestOf(JSON.stringify(site)), grammars, withdrawn, sessions };
 
@@ -126,7 +128,10 @@ export async function preparePages(
 }
 
 async function renderInPool(items: SessionJob[], context: { base: string; folder: string }, onProgress?: Progress) {
-  const pool = createPool('site/content/worker');
+  // Astro and the index need a core meanwhile, and another thread's warm-up only pays off over a lot of work.
+  const isLarge = items.reduce((sum, { body }) => sum + body.length + pageWeight, 0) > largeWeight;
+  const mostThreads = Math.max(1, availableParallelism() - (isLarge ? 0 : 1));
+  const pool = createPool('site/content/worker', { mostThreads, inBackground: true });
 
   try {
     return await pool.run({

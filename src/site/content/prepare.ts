@@ -8,7 +8,7 @@ import { type CachedFile, cachedPath } from '../../cache/store.ts';
 import { codeOf, UserError } from '../../model/errors.ts';
 import type { Options } from '../../options/schema.ts';
 import { updateSearchIndex } from '../../search/build.ts';
-import { readWriteUps, type WriteUp } from '../write-ups/read.ts';
+import type { readWriteUps, WriteUp } from '../write-ups/read.ts';
 import { pagesFolder, preparePages } from './pages.ts';
 
 /** For each path below the base, the file in the cache that is published there as it is. */
@@ -25,16 +25,16 @@ export interface Content {
 }
 
 export interface ContentSettings {
-  /** A site that hosts us has pages of its own in their place. */
-  withWriteUps: boolean;
+  /** Left out in a site that hosts us, which has pages of its own. */
+  readWriteUps?: typeof readWriteUps | undefined;
   /** The index waits for the pages, which a person is waiting to see. */
   indexLast?: boolean;
   progressOf?(step: 'pages' | 'index'): Progress;
 }
 
 export function prepareContent(options: Options, archive: Promise<Archive>, settings: ContentSettings): Content {
-  const { withWriteUps, indexLast, progressOf } = settings;
-  const writeUps = archive.then(({ showsSamples }) => (withWriteUps ? readWriteUps(options.root, showsSamples) : []));
+  const { readWriteUps, indexLast, progressOf } = settings;
+  const writeUps = archive.then(({ showsSamples }) => readWriteUps?.(options.root, showsSamples) ?? []);
 
   const pages = Promise.all([archive, writeUps]).then(async ([archive, { length }]) => {
     const prepared = await preparePages(options, archive, {
@@ -60,7 +60,7 @@ function plainFiles(folder: string, files: CachedFile[]): PlainFiles {
 }
 
 export function publicClash(path: string): UserError {
-  return new UserError(`The site would have two files at /${path}. Rename the one in public/.`);
+  return new UserError(`The site would have two files at /${path}. Rename yours, or set the option prefix.`);
 }
 
 /** Copies the files that Astro does not make into its output. */

@@ -1,4 +1,5 @@
 // Keeps the content current while Astro's dev server runs. Vite watches the files and reloads the pages.
+import { randomUUID } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
@@ -14,7 +15,7 @@ import { escapeXml } from '../../model/text.ts';
 import type { Options } from '../../options/schema.ts';
 import { manifestPath } from '../content/pages.ts';
 import { type Content, prepareContent } from '../content/prepare.ts';
-import { writeUpFiles, writeUpsFolder } from '../write-ups/read.ts';
+import { readWriteUps, writeUpFiles, writeUpsFolder } from '../write-ups/read.ts';
 import { writeUpsModuleId } from './vite-plugins.ts';
 
 type DevServer = HookParameters<'astro:server:setup'>['server'];
@@ -28,6 +29,8 @@ export interface DevReporter {
 
 export interface DevContent {
   content(): Content;
+  /** Changes with each refresh. */
+  revision(): string;
   /** Undefined while the sources cannot be read. */
   archive(): Promise<Archive | undefined>;
   attach(server: DevServer, refreshCollection: () => Promise<unknown>): void;
@@ -40,14 +43,12 @@ export function createDevContent(
 ): DevContent {
   let state: string | undefined;
   let manifestStamp = '';
-  let failure: string | undefined;
+  let revision = '';
+  let failures: { site?: string; writeUps?: string } = {};
   let content: Content;
   let onRefreshed: (() => Promise<void>) | undefined;
   let isStopped = false;
-
-  /** Resolves once the pages can be served. */
-  let refreshing = refresh();
-  let unlocked: Promise<unknown> | undefined;
+  let unlocked: Promise<unknown> = Promise.resolve();
 
   /** Differs whenever a refresh would give another result, or another error. */
   function currentState(): string {
@@ -60,6 +61,14 @@ export function createDevContent(
     }
   }
 
+  /** A mistake in a write-up takes down only the write-ups. */
+  const readOwnWriteUps: typeof readWriteUps = (...given) =>
+    readWriteUps(...given).catch((error: unknown) => {
+      failures.writeUps = messageOf(error);
+      reporter.error(failures.writeUps);
+      return [];
+    });
+
   async function refresh(): Promise<void> {
     // Another command may have cleared the cache, or filled it for other options.
     const current = currentState();
@@ -68,34 +77,38 @@ export function createDevContent(
     const start = performance.now();
     const isFirst = state === undefined;
     const locked = Promise.withResolvers<undefined>();
-    const previous = isFirst ? undefined : unlocked;
+    const reading = locked.promise.then(() => openArchive(options));
 
     state = current;
-    content = prepareContent(
-      options,
-      locked.promise.then(() => openArchive(options)),
-      { withWriteUps, indexLast: true },
+    failures = {};
+    revision = randomUUID();
+    content = prepareContent(options, reading, {
+      readWriteUps: withWriteUps ? readOwnWriteUps : undefined,
+      indexLast: true,
+    });
+
+    // The lock is held until the index is done, which is after the pages are shown.
+    const { settled, pages, index } = content;
+    unlocked = unlocked.then(() =>
+      withCache(options.cache, () => (locked.resolve(undefined), settled)).catch(locked.reject),
     );
-    const { settled, archive, pages, index } = content;
-    const lock = () => withCache(options.cache, () => (locked.resolve(undefined), settled)).catch(locked.reject);
-    await Promise.resolve();
-    unlocked = Promise.resolve(previous).then(lock);
 
     try {
-      reporter.onRead?.(await archive);
+      reporter.onRead?.(await reading);
       const { rendered } = await pages;
-      failure = undefined;
       index.catch((error: unknown) => reporter.error(messageOf(error)));
-      if (!isFirst)
-        reporter.info(`Refreshed (${rendered} rendered) in ${((performance.now() - start) / 1000).toFixed(1)} s`);
+      if (!isFirst) reporter.info(`Refreshed (${rendered} rendered) in ${Math.round(performance.now() - start)} ms`);
     } catch (error) {
-      failure = messageOf(error);
-      reporter.error(failure);
+      failures.site = messageOf(error);
+      reporter.error(failures.site);
     }
 
     manifestStamp = stampOf(manifestPath(options));
     if (!isFirst) await onRefreshed?.().catch((error: unknown) => reporter.error(messageOf(error)));
   }
+
+  /** Resolves once the pages can be served. */
+  let refreshing = refresh();
 
   /** Many changes in a row wait for one refresh. */
   let queued: Promise<void> | undefined;
@@ -120,6 +133,7 @@ export function createDevContent(
 
     // A watcher can miss a change, such as a commit or a cleared cache, so each page looks for itself.
     await (isPage ? update() : refreshing);
+    const failure = failures.site ?? (path.startsWith('pages/') ? failures.writeUps : undefined);
     if (failure !== undefined) {
       const page = `<script type="module" src="/@vite/client"></script><pre>${escapeXml(failure)}</pre>`;
       response.writeHead(500, { 'content-type': 'text/html; charset=utf-8' }).end(page);
@@ -136,7 +150,12 @@ export function createDevContent(
 
   return {
     content: () => content,
-    archive: () => content.archive.catch(() => undefined),
+    revision: () => revision,
+    archive: () =>
+      content.pages.then(
+        () => content.archive,
+        () => undefined,
+      ),
 
     attach(server, refreshCollection) {
       onRefreshed = async () => {
@@ -145,7 +164,6 @@ export function createDevContent(
           if (module) moduleGraph.invalidateModule(module);
         }
         await refreshCollection();
-        server.environments.client.hot.send({ type: 'full-reload' });
       };
 
       const watched = [join(options.root, 'content'), ...options.sources.map(({ path }) => path)];

@@ -6,16 +6,17 @@ import { openArchive } from '../../archive/open.ts';
 import { cachePath, withCache } from '../../cache/folder.ts';
 import { filesBelow } from '../../cache/paths.ts';
 import { UserError } from '../../model/errors.ts';
-import { buildStamp, packageRoot } from '../../options/installation.ts';
+import { packageRoot } from '../../options/installation.ts';
 import { optionsFileName } from '../../options/load.ts';
 import { namedFiles, type Options, siteBase } from '../../options/schema.ts';
 import { finishOutput } from '../commands/output.ts';
 import { type Content, copyPlainFiles, prepareContent, publicClash } from '../content/prepare.ts';
 import type { LoaderHooks } from '../loader.ts';
-import { writeUpFiles } from '../write-ups/read.ts';
+import { checkLinks } from '../write-ups/links.ts';
+import { readWriteUps, writeUpFiles } from '../write-ups/read.ts';
 import { createDevContent, type DevContent, type DevReporter } from './dev.ts';
 import { openPageCache } from './page-cache.ts';
-import { styleLayer, virtualModules, waitForPages } from './vite-plugins.ts';
+import { deniedFiles, styleLayer, virtualModules, waitForPages } from './vite-plugins.ts';
 
 export interface IntegrationSettings {
   loadOptions(config: AstroConfig): Promise<Options>;
@@ -24,6 +25,8 @@ export interface IntegrationSettings {
   /** From `threadpress dev`, in the place of Astro's logger. */
   reporter?: DevReporter;
 }
+
+type ConfigUpdate = Parameters<HookParameters<'astro:config:setup'>['updateConfig']>[0];
 
 const siteFolder = join(packageRoot, 'src', 'site');
 
@@ -53,7 +56,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
   const loaderHooks: LoaderHooks = {
     async 'threadpress:sessions'() {
       const archive = await (dev ? dev.archive() : (build?.content.archive ?? openArchive(options)));
-      return { summaries: archive?.summaries() ?? [], version: `${buildStamp} ${options.base}` };
+      return { summaries: archive?.summaries() ?? [], revision: dev?.revision() ?? '' };
     },
   };
 
@@ -62,7 +65,9 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
 
     const { promise: unlocked, resolve: unlock } = Promise.withResolvers<undefined>();
     await new Promise<void>((resolve, reject) => withCache(options.cache, () => (resolve(), unlocked)).catch(reject));
-    const content = prepareContent(options, openArchive(options), { withWriteUps: isStandalone });
+    const content = prepareContent(options, openArchive(options), {
+      readWriteUps: isStandalone ? readWriteUps : undefined,
+    });
     return { content, unlock: () => unlock(undefined) };
   }
 
@@ -75,6 +80,12 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         options = await settings.loadOptions(config);
         isStandalone = !hasOwnSite(config);
         publicDir = fileURLToPath(config.publicDir);
+
+        if (config.build.format !== 'directory' || config.trailingSlash === 'never') {
+          throw new UserError(
+            `Permalinks end in a slash, so build.format must be 'directory' and trailingSlash not 'never'.`,
+          );
+        }
 
         const missing = namedFiles(options).find((path) => !existsSync(path));
         if (missing) throw new UserError(`${missing}: no such file, but the options name it.`);
@@ -98,16 +109,12 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         addWatchFile(join(options.root, optionsFileName));
         updateConfig({
           vite: {
-            plugins: [
-              virtualModules(options, isStandalone, () => content().writeUps),
-              styleLayer(),
-              waitForPages(content),
-            ],
+            plugins: [virtualModules(options, isStandalone, content), styleLayer(), waitForPages(content)],
+            server: { fs: { deny: deniedFiles(options) } },
           },
         });
-        if (isStandalone) updateConfig(standaloneConfig(options, command));
-        if (hasWriteUps)
-          updateConfig({ integrations: [(await import('../write-ups/mdx.ts')).writeUpSupport(options.base)] });
+        updateConfig(isStandalone ? standaloneConfig(options, command) : hostedConfig(config));
+        if (hasWriteUps) updateConfig({ integrations: [(await import('../write-ups/mdx.ts')).writeUpSupport()] });
       },
 
       'astro:server:setup': ({ server, refreshContent }) =>
@@ -123,6 +130,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
 
         await copyPlainFiles(content(), join(out, options.prefix));
         build?.pageCache?.close(out);
+        checkLinks(out, { siteBase: siteBase(options), base: options.base, writeUps: await content().writeUps });
         if (isStandalone) await finishOutput(out, options);
         build?.unlock?.();
       },
@@ -136,10 +144,7 @@ function hasOwnSite({ srcDir }: AstroConfig): boolean {
 }
 
 /** What a site that is only Threadpress would otherwise have to write in its own configuration. */
-function standaloneConfig(
-  options: Options,
-  command: string,
-): Parameters<HookParameters<'astro:config:setup'>['updateConfig']>[0] {
+function standaloneConfig(options: Options, command: string): ConfigUpdate {
   return {
     base: siteBase(options),
     srcDir: pathToFileURL(`${siteFolder}/`),
@@ -151,4 +156,16 @@ function standaloneConfig(
     build: { assets: 'assets', inlineStylesheets: 'never' },
     vite: { build: { assetsInlineLimit: 0 } },
   };
+}
+
+/** Keeps our small style sheets in files, as the content security policy needs, and leaves the host's as they were. */
+function hostedConfig({ vite }: AstroConfig): ConfigUpdate {
+  const limit = vite.build?.assetsInlineLimit;
+
+  function assetsInlineLimit(path: string, content: Buffer): boolean | undefined {
+    if (content.includes('@layer threadpress')) return false;
+    return typeof limit === 'number' ? content.length < limit : limit?.(path, content);
+  }
+
+  return { vite: { build: { assetsInlineLimit } } };
 }

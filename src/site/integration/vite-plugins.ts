@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { ViteUserConfig } from 'astro';
-import { slashed } from '../../cache/paths.ts';
-import { entryPoint, packageRoot } from '../../options/installation.ts';
-import type { Options } from '../../options/schema.ts';
+import { realPath, slashed } from '../../cache/paths.ts';
+import { digestOf } from '../../cache/store.ts';
+import { buildStamp, entryPoint, packageRoot } from '../../options/installation.ts';
+import { optionsFileName } from '../../options/load.ts';
+import { type Options, siteBase } from '../../options/schema.ts';
 import { componentsModule } from '../../render/components/overrides.ts';
 import { manifestPath, pagesFolder } from '../content/pages.ts';
 import type { Content } from '../content/prepare.ts';
@@ -13,6 +15,8 @@ export type VitePlugin = NonNullable<ViteUserConfig['plugins']>[number];
 export type PageOptions = Pick<Options, 'title' | 'base' | 'siteUrl' | 'repositories' | 'prices' | 'encrypt'> & {
   /** False in a site that hosts us beside its own pages. */
   isStandalone: boolean;
+  /** `base` without the prefix. */
+  siteBase: string;
 };
 
 const prefix = 'virtual:threadpress/';
@@ -21,11 +25,7 @@ const quoted = JSON.stringify;
 export const writeUpsModuleId = `\0${prefix}write-ups`;
 
 /** Hands the options and the team's files to the pages. The modules' types are in virtual.d.ts. */
-export function virtualModules(
-  options: Options,
-  isStandalone: boolean,
-  writeUps: () => Content['writeUps'],
-): VitePlugin {
+export function virtualModules(options: Options, isStandalone: boolean, content: () => Content): VitePlugin {
   const { title, base, siteUrl, repositories, prices, encrypt, logo, customCss, templates, root } = options;
   const paths = {
     manifest: manifestPath(options),
@@ -34,7 +34,7 @@ export function virtualModules(
   };
 
   const modules: Record<string, string> = {
-    options: `export default ${quoted({ title, base, siteUrl, repositories, prices, encrypt, isStandalone } satisfies PageOptions)};`,
+    options: `export default ${quoted({ title, base, siteUrl, repositories, prices, encrypt, isStandalone, siteBase: siteBase(options) } satisfies PageOptions)};`,
     paths: `export default ${quoted(paths)};`,
     logo: logo ? `export { default } from ${quoted(`${logo}?url&no-inline`)};` : 'export default undefined;',
     'custom-css': customCss.map((path) => `import ${quoted(path)};`).join('\n'),
@@ -46,18 +46,30 @@ export function virtualModules(
   };
 
   async function writeUpsModule(): Promise<string> {
-    const entries = (await writeUps()).map(
+    const entries = (await content().writeUps).map(
       ({ text, ...fields }) => `{ ...${quoted(fields)}, load: () => import(${quoted(join(root, fields.file))}) }`,
     );
     return `export default [${entries}];`;
   }
+
+  // Our own pages have cache keys for this.
+  async function versionModule(): Promise<string> {
+    const summaries = isStandalone ? [] : (await content().archive).summaries();
+    return `export default ${quoted(digestOf(buildStamp + JSON.stringify(summaries)))};`;
+  }
+
+  const lateModules: Partial<Record<string, () => Promise<string>>> = {
+    'write-ups': writeUpsModule,
+    'sessions-version': versionModule,
+  };
+  const moduleNamed = (name: string) => modules[name] ?? lateModules[name]?.();
 
   return {
     name: 'threadpress:virtual-modules',
     resolveId: { filter: { id: /^virtual:threadpress\// }, handler: (id) => `\0${id}` },
     load: {
       filter: { id: /^\0virtual:threadpress\// },
-      handler: (id) => (id === writeUpsModuleId ? writeUpsModule() : modules[id.slice(prefix.length + 1)]),
+      handler: (id) => moduleNamed(id.slice(prefix.length + 1)),
     },
   };
 }
@@ -85,4 +97,20 @@ export function waitForPages(content: () => Content): VitePlugin {
       await content().pages;
     },
   };
+}
+
+/**
+ * Vite's dev server hands out any file in the project to whoever asks, and the sources are not redacted. The first
+ * patterns are Vite's own, which a setting would otherwise replace.
+ */
+export function deniedFiles({ root, sources }: Options): string[] {
+  const literal = (path: string) => slashed(path).replace(/[()[\]{}*?!+@|]/g, '\\$&');
+  const folders = sources.flatMap(({ path }) => [path, realPath(path)]).map(literal);
+  const transcripts = ['*.{md,markdown,txt,log,json,jsonl,ndjson,zst,bak,db,[0-9]*}', '+([^.])'];
+
+  return [
+    ...['.env', '.env.*', '*.{crt,pem,key,p12,pfx,cer,der}', '.npmrc', '.yarnrc.yml', '**/.git/**'],
+    literal(join(root, optionsFileName)),
+    ...folders.flatMap((folder) => [folder, ...transcripts.map((name) => `${folder}/**/${name}`)]),
+  ];
 }

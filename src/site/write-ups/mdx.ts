@@ -3,24 +3,18 @@ import mdx from '@astrojs/mdx';
 import type { AstroIntegration } from 'astro';
 import { defineHastPlugin } from 'satteri';
 
-/** Makes Markdown fit the site: no style attributes, which the security policy forbids, and links under the base. */
-function fitToSite(base: string) {
+/** Makes Markdown fit the site: no style attributes, which the security policy forbids. */
+function fitToSite() {
   return defineHastPlugin({
     name: 'threadpress:write-ups',
     element: {
-      filter: ['pre', 'th', 'td', 'input', 'a', 'img'],
+      filter: ['pre', 'th', 'td', 'input'],
       visit(node, context) {
         const { style, checked } = node.properties;
 
         if (typeof style === 'string') {
           context.setProperty(node, 'align', style.replace(/^text-align: ?|;$/g, ''));
           context.setProperty(node, 'style', null);
-        }
-
-        for (const name of ['href', 'src']) {
-          const address = String(node.properties[name]);
-          const isFromRoot = /^\/(?!\/)/.test(address) && !address.startsWith(base);
-          if (isFromRoot) context.setProperty(node, name, base + address.slice(1));
         }
 
         if (node.tagName === 'input') context.setProperty(node, 'ariaLabel', checked ? 'Done' : 'To do');
@@ -36,8 +30,8 @@ function fitToSite(base: string) {
   });
 }
 
-export function writeUpSupport(base: string): AstroIntegration {
+export function writeUpSupport(): AstroIntegration {
   // Smart punctuation would turn `--force` into a dash.
-  const processor = satteri({ features: { smartPunctuation: false }, hastPlugins: [fitToSite(base)] });
+  const processor = satteri({ features: { smartPunctuation: false }, hastPlugins: [fitToSite()] });
   return mdx({ syntaxHighlight: false, processor });
 }

@@ -45,7 +45,7 @@ export function writeUpFiles(root: string, ending = '.mdx'): string[] {
 /** The day that a date names. Numbers alone are read only in ISO order, since `11.12.2026` is two different days. */
 function dayOf(date: string | Date): string | undefined {
   const isClear =
-    typeof date !== 'string' || /^\d{4}-\d\d-\d\d$|^(?=.*\b\d{4}\b)(?=.*[a-z]{3})[a-z\d,. ]+$/i.test(date);
+    typeof date !== 'string' || /^\d{4}-\d\d-\d\d$|^(\d\d?\.? [a-z]{3,}|[a-z]{3,}\.? \d\d?),? \d{4}$/i.test(date);
   const parsed = typeof date === 'string' ? new Date(`${date} 00:00 UTC`) : date;
   return isClear && !Number.isNaN(parsed.getTime()) ? parsed.toISOString().slice(0, 10) : undefined;
 }
@@ -64,6 +64,12 @@ const frontMatterSchema = z.object({
 
 /** The write-ups to publish, newest first. */
 export async function readWriteUps(root: string, showsSamples: boolean): Promise<WriteUp[]> {
+  for (const name of writeUpFiles(root, '.md')) {
+    console.warn(
+      `${writeUpsFolder}/${name}: not published. A write-up's name ends in .mdx, and a draft's starts with _.`,
+    );
+  }
+
   const names = writeUpFiles(root);
   if (names.length === 0) return [];
 
@@ -109,8 +115,8 @@ function naming<Result>(file: string, parse: () => Result): Result {
   try {
     return parse();
   } catch (error) {
-    const { mark, reason } = error as { mark?: { line: number }; reason?: string };
-    const message = mark ? `${mark.line + 1}: ${reason}` : messageOf(error);
+    const { linePos } = error as { linePos?: { line: number }[] };
+    const message = (linePos?.[0] ? `${linePos[0].line}: ` : '') + messageOf(error);
     throw new UserError(`${file}:${/^\d/.test(message) ? '' : ' '}${message}`, { cause: error });
   }
 }
