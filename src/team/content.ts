@@ -95,17 +95,13 @@ export function applyRecords(options: Options, ids: Iterable<string>): Promise<s
 export async function purgeCache(options: Options): Promise<Archive> {
   clearCache(options.cache, (part) => part !== 'archive');
 
-<<<<<<< HEAD
-  return openArchive(options).catch((error) => {
-    clearCache(options.cache);
-    throw error;
-  });
-=======
   // Where the site is an Astro project, Astro's own stores hold sessions' summaries, and pages that embed turns.
   for (const path of ['.astro/data-store.json', 'node_modules/.astro/data-store.json', 'node_modules/.astro/dist']) {
     rmSync(join(options.root, path), { recursive: true, force: true });
   }
 
-  await openArchive(options).catch(() => clearCache(options.cache));
->>>>>>> aef9408 (Check write-ups' links, support hosts' embeds, and swap onto mount points)
+  return openArchive(options).catch((error) => {
+    clearCache(options.cache);
+    throw error;
+  });
 }
