@@ -81,9 +81,16 @@ export function timeSearch(page, text) {
   return timePasting(page, { field: 'main input[type=search]', text, selector: 'a[data-search-result]', count: 10 });
 }
 
-/** The bytes include the search page itself. */
-export function measureSearch(visit, site, text) {
-  return visit(site, 'search/', async (page) => ({ milliseconds: await timeSearch(page, text) }));
+/** The sites take turns at each query. The bytes include the search page itself. */
+export async function measureSearches(visit, sites, queries, table) {
+  for (const query of queries) {
+    for (const site of sites) {
+      const act = async (page) => ({ milliseconds: await timeSearch(page, query) });
+      const { milliseconds, kilobytes } = await visit(site, 'search/', act);
+      table.add('Search: query to ten hits (ms)', site.name, milliseconds);
+      table.add('Search: transferred (KB)', site.name, kilobytes);
+    }
+  }
 }
 
 /** From navigation to the first frame after the load event. */

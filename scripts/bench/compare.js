@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { createBaseline } from './baseline.js';
-import { measurePage, measureSearch, withBrowser } from './browser.js';
+import { measurePage, measureSearches, withBrowser } from './browser.js';
 import { addSession, chooseQueries, grow, largestCopies } from './corpus.js';
 import { createTable, sizeOf } from './measure.js';
 import { createThreadpress } from './threadpress.js';
@@ -64,13 +64,7 @@ export async function race(sites, sample, runs) {
   // The sites take turns at each step, so that a slow spell of the machine falls on both.
   await withBrowser(async (visit) => {
     for (let run = 0; run < runs; run++) {
-      for (const query of queries) {
-        for (const site of sites) {
-          const { milliseconds, kilobytes } = await measureSearch(visit, site, query);
-          table.add('Search: query to ten hits (ms)', site.name, milliseconds);
-          table.add('Search: transferred (KB)', site.name, kilobytes);
-        }
-      }
+      await measureSearches(visit, sites, queries, table);
 
       for (let load = 0; load < loadsPerRun; load++) {
         for (const site of sites) {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBaseline } from './baseline.js';
-import { measureSearch, withBrowser } from './browser.js';
+import { measureSearches, withBrowser } from './browser.js';
 import { chooseQueries, largestCopies } from './corpus.js';
 import { createTable, measure } from './measure.js';
 import { createThreadpress } from './threadpress.js';
@@ -40,15 +40,7 @@ export async function search({ scratch, sources, runs, queries, baseline: kept }
       table.add(`Misses, of ${list.length} queries`, site.name, ranks.filter((rank) => rank === 0).length);
     }
 
-    for (let run = 0; run < runs; run++) {
-      for (const query of timed) {
-        for (const site of sites) {
-          const { milliseconds, kilobytes } = await measureSearch(visit, site, query);
-          table.add('Query to ten hits (ms)', site.name, milliseconds);
-          table.add('Transferred (KB)', site.name, kilobytes);
-        }
-      }
-    }
+    for (let run = 0; run < runs; run++) await measureSearches(visit, sites, timed, table);
   });
 
   for (let run = 0; run < runs; run++) {

@@ -15,6 +15,7 @@ describe('a query', () => {
   test.each([
     ['matches the start of a word in any case', 'Testament attest', 'test', ['Test']],
     ['matches other forms', 'queries hoping racing', 'query hope races', ['queries', 'hoping', 'racing']],
+    ['drops the marks of pasted Markdown', 'Add flush first', '**Add `flush`:**', ['Add', 'flush']],
     ['ignores filler', 'How I do it: disable it', 'how do I disable?', ['disable']],
     ['takes a short word among others whole', 'mod model', 'minecraft mod', ['mod']],
     ['takes a short flag whole', 'mkdir -p -path', '-p', ['-p']],

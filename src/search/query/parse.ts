@@ -19,6 +19,8 @@ const longestQuery = 2000;
 const shortestPrefix = 4;
 
 const phrasesAndTokens = /(?<!\S)"([^"]+)"(?=[,.;:?!]*(?:\s|$))|\S+/g;
+/** A line that was copied from a reply's source has these, and the page does not. A glob's stars stay. */
+const markdownMarks = /^(?:\*\*|`){1,2}(?=[^*/])|(?<=[^*/])(?:\*\*|`){1,2}(?=[.,:;]?(?:\*\*)?$)/g;
 const scriptRuns = new RegExp(`(${unspaced}+)|(?:(?!${unspaced}).)+`, 'gv');
 const hasLetter = new RegExp(`${letter}|${unspaced}`, 'v');
 const plainWord = new RegExp(String.raw`^[[\p{L}\p{M}]--${unspaced}]{2,${longestKey - 1}}$`, 'v');
@@ -34,7 +36,7 @@ export function parseQuery(text: string): Query {
   const bare: string[] = [];
 
   for (const [token, phrase] of normalised.matchAll(phrasesAndTokens)) {
-    if (phrase === undefined) bare.push(...partsOf(token));
+    if (phrase === undefined) bare.push(...partsOf(token === normalised ? token : token.replace(markdownMarks, '')));
     else if (phrase.trim()) quoted.push(phrase.trim());
   }
 
