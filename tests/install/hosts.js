@@ -60,7 +60,7 @@ export const collections = { docs: defineCollection({ loader: docsLoader(), sche
       'src/content/docs/index.md': '---\ntitle: Home\n---\n',
       'src/content/docs/guide.mdx': guide,
     },
-    ownFont: /^ui-sans-serif/,
+    ownFont: /Noto Sans/,
     async checkOwnSearch(page) {
       await page.getByRole('button', { name: 'Search' }).click();
       await page.getByRole('dialog').getByRole('textbox').or(page.getByRole('searchbox')).fill('quince');
@@ -102,7 +102,7 @@ for (const [name, { packages, files, ownFont, checkOwnSearch }] of Object.entrie
 
     await page.goto(`${url}guide/`);
     await expect(page.locator('#own')).toHaveCSS('font-family', ownFont);
-    await expect(page.locator('.embed .prompt p').first()).toHaveCSS('font-family', /^-apple-system/);
+    await expect(page.locator('.embed .prompt p').first()).toHaveCSS('font-family', /Inter/);
     await checkOwnSearch?.(page);
 
     await page.goto(`${url}guide/`);
