@@ -1,6 +1,10 @@
 import { colourCode, stripColours } from '../model/colours.ts';
 import { anyOf } from './patterns.ts';
 
+/** Any character that `clean` drops or that a reader cannot see. Nearly all text has none, which one scan tells. */
+export const unusualCharacter =
+  /[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]/;
+
 const control = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
 
 const escapeOrControl = anyOf(

@@ -1,6 +1,5 @@
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
-import { clean } from './clean.ts';
 import { findingTally, type Finding } from './markers.ts';
 import { createScrubber, type Rules, compileRules, idRules } from './scrubber.ts';
 import { mapStrings, type Place } from './strings.ts';
@@ -24,7 +23,7 @@ function redact<Whole>(
   const tally = findingTally();
   const scrubber = createScrubber(rules, (kind, { anchor }) => tally.add(kind, anchor), cwd);
 
-  const scrubbed = map(whole, (text, place) => scrubber.scrub(clean(text, place.keepColours), place));
+  const scrubbed = map(whole, scrubber.scrub);
   const scrubAgain = scrubber.secondPass();
 
   return { redacted: scrubAgain ? map(scrubbed, scrubAgain) : scrubbed, findings: tally.list() };

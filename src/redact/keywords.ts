@@ -1,4 +1,5 @@
 import type { Detection, Finder } from './detections.ts';
+import { codeUnitsOf } from './patterns.ts';
 
 /** A finder that has nothing to do in a text without one of its keywords. */
 export interface Search {
@@ -19,24 +20,17 @@ function keysOf(keyword: string): number[] {
   return keyword.length > 2 ? [key] : Array.from({ length: 32 }, (_, third) => key | third);
 }
 
-const chunkSize = 1 << 14;
-const chunk = Buffer.alloc(chunkSize);
-
-/** The positions whose four characters pass the table. Bytes are several times quicker to read than a string is. */
+/** The positions whose four characters pass the table. Its second half is for those that start outside ASCII. */
 function likelyStarts(text: string, fourths: Int32Array): number[] {
+  const units = codeUnitsOf(text);
   const starts = [];
 
-  for (let offset = 0, key = 0; offset < text.length + 2; offset += chunkSize) {
-    const written = chunk.write(text.slice(offset, offset + chunkSize), 'latin1');
-    // Two more, so that a short keyword may end the text.
-    const length = Math.min(chunkSize, text.length + 2 - offset);
-    for (let index = written; index < length; index++) chunk[index] = 0;
-
-    for (let index = 0; index < length; index++) {
-      const code = chunk[index] as number;
-      if (((fourths[key] as number) >>> code) & 1) starts.push(offset + index - 3);
-      key = ((key << 5) | (code & 31)) & 0x7fff;
-    }
+  // It reads past the end, where a short keyword has no third or fourth character.
+  for (let index = 0, key = 0, wide = 0, end = text.length + 2; index < end; index++) {
+    const code = units[index] as number;
+    if (((fourths[key | ((wide & 4) << 13)] as number) >>> code) & 1) starts.push(index - 3);
+    key = nextKey(key, code);
+    wide = (wide << 1) | ((127 - code) >>> 31);
   }
 
   return starts;
@@ -57,9 +51,10 @@ export function keywordPrefilter(searches: Search[]): Finder {
   const byKey = Map.groupBy(entries, ({ key }) => key);
 
   // For each key, a bit for each character that may come fourth.
-  const fourths = new Int32Array(1 << 15);
+  const fourths = new Int32Array(1 << 16);
   for (const { key, keyword } of entries) {
-    fourths[key] = (fourths[key] ?? 0) | (keyword.length > 3 ? 1 << keyword.charCodeAt(3) : -1);
+    const index = keyword.charCodeAt(0) > 127 ? key + (1 << 15) : key;
+    fourths[index] = (fourths[index] ?? 0) | (keyword.length > 3 ? 1 << keyword.charCodeAt(3) : -1);
   }
 
   return (text) => {

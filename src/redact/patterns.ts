@@ -24,3 +24,43 @@ export function matchAt(pattern: RegExp, text: string, position: number): RegExp
 }
 
 export const endOf = (match: RegExpExecArray) => match.index + match[0].length;
+
+const sharedUnits = new Uint16Array(1 << 18);
+const sharedBytes = Buffer.from(sharedUnits.buffer);
+
+/**
+ * The text's code units and then two zeros, as an array is several times quicker to read than a string. The next call
+ * overwrites it.
+ */
+export function codeUnitsOf(text: string): Uint16Array {
+  const fits = text.length + 2 <= sharedUnits.length;
+  const units = fits ? sharedUnits : new Uint16Array(text.length + 2);
+
+  (fits ? sharedBytes : Buffer.from(units.buffer)).write(text, 'utf16le');
+  units[text.length] = units[text.length + 1] = 0;
+  return units;
+}
+
+/** A table with an entry for every code unit, whose bits say which of the patterns match that ASCII character. */
+export function characterTable(patterns: RegExp[]): Uint8Array {
+  const table = new Uint8Array(1 << 16);
+  for (let code = 0; code < 128; code++) {
+    table[code] = patterns.reduce((bits, pattern, bit) => bits | (+pattern.test(String.fromCharCode(code)) << bit), 0);
+  }
+  return table;
+}
+
+/** Remembers the latest results for short texts, as a transcript says the same few words over and over. */
+export function memoised<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, { result: Result }>();
+
+  return (text) => {
+    let known = results.get(text);
+    if (!known) {
+      if (results.size > 10_000) results.clear();
+      // A copy, as a part of a string keeps all of that string in memory.
+      results.set(` ${text}`.slice(1), (known = { result: compute(text) }));
+    }
+    return known.result;
+  };
+}

@@ -1,4 +1,5 @@
 import type { Options } from '../options/schema.ts';
+import { clean, unusualCharacter } from './clean.ts';
 import { hasInvisible, ignoringInvisible, throughEscapes } from './disguises.ts';
 import { findEmails } from './emails.ts';
 import { homeFinder } from './homes.ts';
@@ -94,7 +95,7 @@ export function compileRules({ patterns, allow }: Options['redact']): Rules {
   };
 }
 
-/** Most of a session's strings are names, paths and commands that it has had before. */
+/** Most of a session's strings are ones that it has had before. */
 function remembering(find: Finder): Finder {
   const results = new Map<string, Detection[]>();
 
@@ -141,11 +142,13 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
     return replaceDetections(text, detections);
   }
 
-  const scrub: Scrub = (text, place) => {
+  const scrub: Scrub = (given, place) => {
+    const isUnusual = unusualCharacter.test(given);
+    let text = isUnusual ? clean(given, place.keepColours) : given;
+
     const find: Finder = (value) => findAnywhere(value).concat(findByPlace(value, place));
-    const [first, rest] = hasInvisible(text)
-      ? [ignoringInvisible(findFirst), ignoringInvisible(find)]
-      : [findFirst, find];
+    const [first, rest] =
+      isUnusual && hasInvisible(text) ? [ignoringInvisible(findFirst), ignoringInvisible(find)] : [findFirst, find];
 
     for (let round = 0; round < mostRounds; round++) {
       const before = remove(text, first(text), place);
@@ -162,17 +165,14 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
     const login = homes.login();
     const findLogin = login && scrubbed.some((text) => text.includes(login)) ? loginFinder(login) : undefined;
     const findRecurrences = recurrenceFinder(secrets);
-    const finders = [findRecurrences, findLogin].filter((finder) => finder !== undefined);
-    if (finders.length === 0) return undefined;
+    if (!findRecurrences && !findLogin) return undefined;
 
-    const find = ignoringInvisible(allOf([homes.find, throughEscapes(allOf(finders))]));
+    const findSecret = findRecurrences && ignoringInvisible(throughEscapes(findRecurrences));
+    const findAccount = findLogin && ignoringInvisible(allOf([homes.find, throughEscapes(findLogin)]));
 
     return (text, place) => {
-      // Without a secret to look for, only a text that holds the login name can change.
-      if (!findRecurrences && !text.includes(login ?? '')) return text;
-
-      const found = find(text).filter(({ kind }) => !(place.isAttribution && kind === loginKind));
-      const removed = remove(text, found, place);
+      const accounts = findAccount && !place.isAttribution && text.includes(login ?? '') ? findAccount(text) : [];
+      const removed = remove(text, accounts.concat(findSecret?.(text) ?? []), place);
       return removed === text ? text : scrub(removed, place);
     };
   }

@@ -65,6 +65,8 @@ function generator(seed) {
   };
 }
 
+export const probeSets = ['first', 'second', 'third', 'fourth'];
+
 export function readProbes(name) {
   const lines = readFileSync(new URL(`probes/${name}.txt`, import.meta.url), 'utf8').split('\n');
   let kind;

@@ -2,7 +2,7 @@ import { wordSet } from '../../model/word-set.ts';
 import { detectionAt, type Detection } from '../detections.ts';
 import { matches } from '../patterns.ts';
 import { appearanceOf } from './appearance.ts';
-import { candidatesIn } from './candidates.ts';
+import { candidatesIn, isHarmless, labelOf } from './candidates.ts';
 import { isTelling, mentionsIn, secretWord, type SecretName } from './names.ts';
 import { isPlaceholder } from './values.ts';
 
@@ -14,7 +14,7 @@ const revealing =
 
 /** Commands whose bare output is an id or a checksum, whatever they are about. */
 const printsId =
-  /\bgit (?!config|credential)|\b(?:docker|podman) (?:run|create|build|ps|secret create)|sha\d+(?:sum)?\b|md5|shasum|uuidgen|mktemp|\bu?id\b(?![ =])/;
+  /\bgit (?!config|credential)|\b(?:docker|podman) (?:run|create|build|ps|secret create)|sha\d+(?:sum)?\b|md5|shasum|uuidgen|mktemp|\.u?id\b/;
 
 /** The whole command prints one value, so that even a plain word is the secret. */
 const printsValue =
@@ -83,21 +83,22 @@ export function findInAnswer(request: string, answer: string): Detection[] {
 
   // Within a line, or as a field of a short record.
   const isRecord = isValue || (isTelling(secret) && /get[ -]secret|secrets? (?:get|show)|vault /i.test(request));
-  const embedded = (isRecord || lineCount === 1 ? candidatesIn(answer) : []).flatMap(
-    ({ start, value, appearance, label, after }) => {
-      const isSecret =
-        appearance === 'random'
-          ? value.length >= (isRecord ? 10 : 20)
-          : isRecord &&
-            (appearance === 'strong' ||
-              (/weak|hex/.test(appearance) &&
-                /^["']?,?$/.test(after) &&
-                answer[start - 1] !== '\n' &&
-                start > 0 &&
-                !printsId.test(request)));
-      return isSecret && !identifyingLabel.test(label ?? '') ? detectionAt(start, value, secret.kind) : [];
-    },
-  );
+  const embedded = (isRecord || lineCount === 1 ? candidatesIn(answer) : []).flatMap((candidate) => {
+    const { start, value, appearance, after } = candidate;
+    const isSecret =
+      appearance === 'random'
+        ? value.length >= (isRecord ? 10 : 20)
+        : isRecord &&
+          (appearance === 'strong' ||
+            (/weak|hex/.test(appearance) &&
+              /^["']?,?$/.test(after) &&
+              answer[start - 1] !== '\n' &&
+              start > 0 &&
+              !printsId.test(request)));
+    return isSecret && !isHarmless(candidate) && !identifyingLabel.test(labelOf(candidate) ?? '')
+      ? detectionAt(start, value, secret.kind)
+      : [];
+  });
 
   return [...bare, ...embedded].filter(({ value }) => !request.includes(value));
 }

@@ -1,5 +1,5 @@
 import { wordSet } from '../../model/word-set.ts';
-import { anyOf } from '../patterns.ts';
+import { anyOf, memoised } from '../patterns.ts';
 
 /** How a value looks, apart from anything around it. */
 export type Appearance =
@@ -91,21 +91,20 @@ const wordsAndNumber = /^[A-Za-z]{3,30}(?:[-_.]?[A-Za-z]{2,30}){0,3}[-_.]?\d{1,8
 
 const nameLike = /^[a-z]+[-_.]|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]|^[a-z]+(?:20\d\d|0\d)$|^[A-Z]{2,}[-_\d]|SQL/;
 
-/** Undefined for what looks like a word, a name, a number, a path or code. */
-export function appearanceOf(whole: string): Appearance | undefined {
-  const value = whole.slice(0, 300);
+/** Short text of one run, or longer text with a long run or in groups of capitals. */
+const generatedText = /^(?=[A-Za-z\d+/]{8,15}=*$|(?=.{16})(?:.*?[A-Za-z\d]{9}|(?:[A-Z\d]{4,6}-){2}))[\w+/.~-]+={0,2}$/;
+
+/** A name with a short suffix from a generator, as pods and bundles have, is still a name. */
+const suffixedName = /^(?:[A-Za-z][a-z]{2,20}[-_/.]){1,9}(?:[a-z\d]{1,10}[-_/.]?){1,3}$/;
+
+function judge(value: string): Appearance | undefined {
   if (fileOrHost.test(value.slice(-7)) || !/^[!-~]{6,}$/.test(value) || !/[A-Za-z]/.test(value)) return undefined;
   if (hex.test(value.replace(/^[a-z]{1,4}[-_]/, ''))) return /\d/.test(value) ? 'hex' : undefined;
   if (/^[a-f\d]+$/.test(value)) return /\d/.test(value) ? 'name' : undefined;
   if (notCredential.test(value) || /[()[\]{}<>\\|]/.test(value)) return undefined;
 
-  // A name with a short suffix from a generator, as pods and bundles have, is still a name.
-  if (/^[\w+/.~-]+={0,2}$/.test(value) && isRandom(value)) {
-    const isSuffixed = /^(?:[A-Za-z][a-z]{2,20}[-_/.]){1,9}(?:[a-z\d]{1,10}[-_/.]?){1,3}$/.test(value);
-    const isLongEnough =
-      value.length >= 16 ? /[A-Za-z\d]{9}|^(?:[A-Z\d]{4,6}-){2}/.test(value) : /^[A-Za-z\d+/]{8,}=*$/.test(value);
-    if (!isSuffixed && isLongEnough && !isNumberedName(value)) return 'random';
-  }
+  if (generatedText.test(value) && isRandom(value) && !suffixedName.test(value) && !isNumberedName(value))
+    return 'random';
 
   if (value.length > 64 || value.includes('/')) return undefined;
   if (/^[a-z].*[a-z\d]\$[A-Za-z]|%[2-7][\dA-F]/.test(value) && !isRandom(value.replace(/%[2-7][\dA-F]/g, ' ')))
@@ -133,3 +132,8 @@ export function appearanceOf(whole: string): Appearance | undefined {
       : 'weak'
     : undefined;
 }
+
+const judged = memoised(judge);
+
+/** Undefined for what looks like a word, a name, a number, a path or code. */
+export const appearanceOf = (value: string) => judged(value.slice(0, 300));

@@ -1,8 +1,8 @@
-import { anyOf, matchAt } from '../patterns.ts';
+import { anyOf, characterTable, codeUnitsOf, matchAt } from '../patterns.ts';
 import { appearanceOf, isRandom, type Appearance } from './appearance.ts';
 import { isPlaceholder } from './values.ts';
 
-/** A word that looks like a credential, and that nothing straight before it calls public. */
+/** A word that looks like a credential. */
 export interface Candidate {
   start: number;
   value: string;
@@ -10,24 +10,17 @@ export interface Candidate {
   /** The text on its line, as far as a secret word may stand from it. */
   before: string;
   after: string;
-  /** Its own name, as a field, an attribute or a long option has one. */
-  label?: string;
 }
 
 const reach = 120;
 
-const [inWord, isLetter, isDigitOrSymbol, isCapital] = [1, 2, 4, 8];
-const traits = Uint8Array.from({ length: 128 }, (_, code) =>
-  [/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[\d!#$%@^]/, /[A-Z]/].reduce(
-    (bits, pattern, bit) => bits | (+pattern.test(String.fromCharCode(code)) << bit),
-    0,
-  ),
-);
-
-function traitsAt(text: string, position: number): number {
-  const code = text.charCodeAt(position);
-  return code < 128 ? (traits[code] as number) : 0;
-}
+// The first bit is that of every character of a word.
+const traits = characterTable([/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[A-Z]/, /\d/, /[!#$%@^]/, /\//]);
+const letterBit = 2;
+const capitalBit = 4;
+const digitBit = 8;
+const symbolBit = 16;
+const slashBit = 32;
 
 /** What is joined to a value and is not part of it: emphasis, a short option, or a login and its separator. */
 const lead = /^(?:\*\*|-h?[pP](?=.*[A-Z\d])|(?:admin|root|user|test|demo)\/|[a-z]{2,16}%(?=[A-Za-z]{3}|\w{8}))/;
@@ -35,6 +28,7 @@ const padding = /={1,2}(?![\w=$]|["'][\w$/#{])/y;
 
 /** A generated password may hold brackets and punctuation, which end any other word. */
 const punctuated = /(?<=(?<![^\s"'`])([^\s"'`]{0,30}))[^\s"'`]{1,40}(?![^\s"'`])/y;
+const punctuation = new Set('()[]{}<>;,|');
 const innerPunctuation = /[A-Za-z\d][^\w\s]?[()[\]{}<>;,|][^\w\s]?[A-Za-z\d]/;
 
 function scrambledAt(text: string, position: number): { start: number; value: string } | undefined {
@@ -66,8 +60,9 @@ const withoutMarkers = (text: string) =>
 
 function valueIn(text: string, wordStart: number, wordEnd: number) {
   const word = text.slice(wordStart, wordEnd);
+
   const next = text.charAt(wordEnd);
-  if (/[()[\]{}<>;,|]/.test(next + text.charAt(wordStart - 1)) && /[A-Z]/.test(word)) {
+  if ((punctuation.has(next) || punctuation.has(text.charAt(wordStart - 1))) && /[A-Z]/.test(word)) {
     const scrambled = scrambledAt(text, wordStart);
     if (scrambled) return { ...scrambled, appearance: 'scrambled' as const };
   }
@@ -96,38 +91,58 @@ function candidateAt(text: string, wordStart: number, wordEnd: number): Candidat
   const before = withoutMarkers(earlier.slice(earlier.lastIndexOf('\n') + 1));
   const after = withoutMarkers(later.split('\n', 1)[0] ?? '');
 
-  const isName = /^["']?(?:=|: ?["'[{\d])/.test(after);
-  if (isName || identifying.test(before.slice(-50)) || isPlaceholder(value)) return undefined;
-
-  const label = ownLabel.exec(before.slice(-70))?.slice(1).find(Boolean);
-  return { start, value, appearance, before, after, label };
+  return { start, value, appearance, before, after };
 }
 
-/** Only words with letters, and a digit, a symbol or many capitals, are looked at closely. */
-export function candidatesIn(text: string): Candidate[] {
-  const candidates: Candidate[] = [];
+/** Its own name, as a field, an attribute or a long option has one. */
+export const labelOf = ({ before }: Candidate) => ownLabel.exec(before.slice(-70))?.slice(1).find(Boolean);
 
-  // A word of six characters covers one of every six positions.
-  for (let position = 5; position < text.length; position += 6) {
-    if (!(traitsAt(text, position) & inWord)) continue;
+/** It is itself a name or a placeholder, or the word before it says that it is public. */
+export function isHarmless({ value, before, after }: Candidate): boolean {
+  return /^["']?(?:=|: ?["'[{\d])/.test(after) || identifying.test(before.slice(-50)) || isPlaceholder(value);
+}
 
-    let start = position;
-    while (start > 0 && traitsAt(text, start - 1) & inWord) start--;
+/** It has letters, and a digit, a symbol or many capitals. Few words are like that. */
+function isOdd(units: Uint16Array, start: number, end: number): boolean {
+  let all = 0;
+  let letters = 0;
+  let capitals = 0;
+  let humps = 0;
+  let innerSymbols = 0;
 
-    let all = 0;
-    let capitals = 0;
-    for (position = start; position < text.length; position++) {
-      const bits = traitsAt(text, position);
-      if (!(bits & inWord)) break;
-      all |= bits;
-      if (bits & isCapital) capitals++;
-    }
-
-    const length = position - start;
-    const isOdd = all & isDigitOrSymbol || (capitals * 4 > length && capitals * 4 < length * 3);
-    const candidate = length >= 6 && all & isLetter && isOdd && candidateAt(text, start, position);
-    if (candidate) candidates.push(candidate);
+  for (let position = start, previous = 0; position < end; position++) {
+    const bits = traits[units[position] as number] as number;
+    all |= bits;
+    if (bits & letterBit) letters++;
+    if (bits & capitalBit) capitals++;
+    if (bits & capitalBit && (previous & (letterBit | capitalBit)) === letterBit) humps++;
+    if (bits & symbolBit && position > start) innerSymbols++;
+    previous = bits;
   }
 
-  return candidates;
+  // With slashes it is a path, unless it has as many capitals as base64, or is as short as a login and a password.
+  const size = end - start;
+  if (letters < 3 || (all & slashBit && size > 26 && capitals * 6 < size)) return false;
+  return (all & digitBit) !== 0 || innerSymbols > 0 || (size >= 10 && humps > 1 && capitals * 4 > size);
+}
+
+function oddWords(units: Uint16Array, length: number): [number, number][] {
+  const words: [number, number][] = [];
+
+  // A word of six characters covers one of every six positions.
+  for (let position = 5; position < length; position += 6) {
+    if (!traits[units[position] as number]) continue;
+
+    let start = position;
+    while (start > 0 && traits[units[start - 1] as number]) start--;
+    while (traits[units[position] as number]) position++;
+
+    if (position - start >= 6 && isOdd(units, start, position)) words.push([start, position]);
+  }
+
+  return words;
+}
+
+export function candidatesIn(text: string): Candidate[] {
+  return oddWords(codeUnitsOf(text), text.length).flatMap(([start, end]) => candidateAt(text, start, end) ?? []);
 }

@@ -1,5 +1,5 @@
 import { wordSet } from '../../model/word-set.ts';
-import { endOf, matchAt, matches } from '../patterns.ts';
+import { endOf, matchAt, matches, memoised } from '../patterns.ts';
 
 /**
  * How much a name says about its value. Under a `certain` name any literal is a secret; under a `likely` one, any
@@ -153,17 +153,9 @@ function judge(name: string): SecretName | undefined {
     : doubted(earlier);
 }
 
-// Code says the same few names over and over.
-const judged = new Map<string, SecretName | undefined>();
+const judged = memoised(judge);
 
-export function secretName(name: string): SecretName | undefined {
-  if (name.length > 200) return undefined;
-
-  if (judged.size > 10_000) judged.clear();
-  // A copy, as a part of a string keeps all of that string in memory.
-  if (!judged.has(name)) judged.set(structuredClone(name), judge(name));
-  return judged.get(name);
-}
+export const secretName = (name: string) => (name.length > 200 ? undefined : judged(name));
 
 /** The whole text is another language's word for a secret, or a phrase with one: a translated label. */
 export function isTranslatedLabel(text: string): boolean {

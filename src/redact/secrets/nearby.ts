@@ -1,6 +1,6 @@
 import { detectionAt, type Detection } from '../detections.ts';
 import { anyOf } from '../patterns.ts';
-import { candidatesIn, type Candidate } from './candidates.ts';
+import { candidatesIn, isHarmless, labelOf, type Candidate } from './candidates.ts';
 import { isTelling, mentionsIn, secretName, secretWord, type Mention } from './names.ts';
 import { margin } from './syntax.ts';
 
@@ -114,7 +114,7 @@ const takesId =
 
 /** The function that the value is a quoted argument of. */
 function calleeOf({ before, after }: Candidate): string | undefined {
-  if (!/[(,] ?b?["']$/.test(before) || !/^["'][,).]/.test(after)) return undefined;
+  if (!/[(,] ?b?["']$/.test(before.slice(-4)) || !/^["'][,).]/.test(after)) return undefined;
   return /([\w.:>-]{1,60}) ?\((?:[^()]|\([^()]*\))*$/.exec(before)?.[1];
 }
 
@@ -123,7 +123,8 @@ const unmistakable = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^*])(?!\W|.*[a-z
 
 /** It is a word of its own, and not a part of an expression. */
 const standsApart = ({ before, after }: Candidate) =>
-  /(?:^|[\s"'`:=(>|,*/%]|-h?[pP]|[^\0-\x7f])$/.test(before) && /^(?:$|[\s"'`<|,;)*@]|\.(?!\S)|[^\0-\x7f])/.test(after);
+  /(?:^|[\s"'`:=(>|,*/%]|-h?[pP]|[^\0-\x7f])$/.test(before.slice(-3)) &&
+  /^(?:$|[\s"'`<|,;)*@]|\.(?!\S)|[^\0-\x7f])/.test(after);
 
 /** With no secret's name to go by: a value that stands where a password or a key would. */
 function standsAsCredential(candidate: Candidate): boolean {
@@ -133,6 +134,7 @@ function standsAsCredential(candidate: Candidate): boolean {
 
   const callee = calleeOf(candidate);
   if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
+  if (appearance === 'hex' && /^["']? ?\|.*\bsecret/.test(after)) return true;
   if (appearance === 'hex') return /^0x.{64}$/.test(value) && /(?:accounts|wallet|signer)\W{1,5}$/i.test(before);
   if (callee !== undefined && takesId.test(callee) && appearance !== 'strong') return false;
 
@@ -150,18 +152,26 @@ function standsAsCredential(candidate: Candidate): boolean {
   return takesLogin.test(`${callee}(`) && (/, ?b?["']$/.test(before) || !/user|account|admin/i.test(callee));
 }
 
+function mentionNaming(text: string, candidate: Candidate, label: string | undefined): Mention | undefined {
+  const isNeutral = label !== undefined && neutralLabel.test(label);
+  return byWordOnLine(candidate) ?? (isNeutral ? byRecord : byLineAbove)(text, candidate);
+}
+
 function detectionOf(text: string, candidate: Candidate): Detection | undefined {
-  const { start, value, appearance, label, before } = candidate;
+  const { start, value, appearance, before } = candidate;
+  const stands = standsAsCredential(candidate);
+  const surroundings =
+    text.slice(Math.max(0, start - reachAbove), start) + text.slice(start + value.length, start + value.length + 200);
+  if ((!stands && !secretWord.test(surroundings)) || isHarmless(candidate)) return undefined;
 
   // A label of its own says what a value is, and a `key` is mostly one of a map.
-  const isNeutral = label !== undefined && neutralLabel.test(label);
-  const isOther = label !== undefined && !isNeutral && (secretName(label)?.certainty ?? 'unlikely') === 'unlikely';
+  const label = labelOf(candidate);
+  const isOther =
+    label !== undefined && !neutralLabel.test(label) && (secretName(label)?.certainty ?? 'unlikely') === 'unlikely';
   if (isOther && appearance !== 'strong' && !/login(?:\(key)?=["']?$/.test(before)) return undefined;
 
-  const mention = isOther
-    ? undefined
-    : (byWordOnLine(candidate) ?? (isNeutral ? byRecord : byLineAbove)(text, candidate));
-  if (!mention && !standsAsCredential(candidate)) return undefined;
+  const mention = isOther ? undefined : mentionNaming(text, candidate, label);
+  if (!mention && !stands) return undefined;
 
   const isGuess = /weak|name|hex/.test(appearance) && mention?.certainty !== 'certain';
   return { ...detectionAt(start, value, mention?.kind ?? (value.length >= 22 ? 'secret' : 'password')), isGuess };

@@ -1,7 +1,7 @@
 import { rules as secretlintRules } from '@secretlint/secretlint-rule-preset-recommend';
 import { wordSet } from '../../model/word-set.ts';
 import { isRandom } from './appearance.ts';
-import { anyOf, endOf, matchAt, matches } from '../patterns.ts';
+import { anyOf, characterTable, codeUnitsOf, endOf, matchAt, matches } from '../patterns.ts';
 import { detectionAt, detectionEnding, type Finder, type Detection } from '../detections.ts';
 
 // Credentials that are known by their shape alone. A prefix that could end an ordinary word has `\b` before it.
@@ -71,15 +71,19 @@ const sources = Object.values(shapes).map(({ source }) => source.replace(/(\[[^\
 const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 
 const shortestToken = 20;
-const isTokenCharacter = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.~:%+/=-]/.test(String.fromCharCode(code)));
+const isTokenCharacter = characterTable([/[\w.~:%+/=-]/]);
 
 /** Most long words are paths, whose parts are too short to be a token or most of one. */
-const plainPath = /^(?:[A-Za-z_-]{0,19}[/.]){1,30}[A-Za-z_-]{0,19}$/;
+const plainPath =
+  /^(?:(?:[A-Za-z_-]{0,19}|(?=[a-z_-]{0,18}\d)(?!xox|xapp)[a-z\d_-]{1,19})[/.]){1,30}[A-Za-z_-]{0,19}(?::\d{1,6}:?)?$/;
 
 /** The unbroken runs that are long enough to hold a token. Reading each backwards lets most characters go unread. */
 function longWords(text: string): { start: number; word: string }[] {
+  if (text.length < shortestToken) return [];
+
   const words = [];
-  const belongs = (position: number) => isTokenCharacter[Math.min(text.charCodeAt(position), 127)] === 1;
+  const units = codeUnitsOf(text);
+  const belongs = (position: number) => isTokenCharacter[units[position] as number] === 1;
 
   for (let start = 0; start + shortestToken <= text.length;) {
     let end = start + shortestToken;
@@ -188,7 +192,9 @@ function findOtherTokens(word: string, offset: number): Detection[] {
 
   return [
     ...ranges,
-    ...(/(?<![A-Za-z])[A-Za-z]{2,10}[_.-][\w-]{20}|dapi/.test(word) && /[A-Za-z\d]{16}/.test(word)
+    ...(/(?<![A-Za-z])[A-Za-z]{2,10}[_.-][\w-]{20}|dapi/.test(word) &&
+    /[A-Za-z\d]{16}/.test(word) &&
+    (isRandom(word) || /[a-f\d]{32}/i.test(word))
       ? findBySecretlint(word)
       : []),
   ].map(([start, end]) => detectionAt(offset + start, word.slice(start, end), 'token'));
