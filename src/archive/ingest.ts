@@ -13,7 +13,7 @@ import { readByFormat } from './sources/read.ts';
 import type { FoundFile } from './sources/scan.ts';
 import { summarise } from './summarise.ts';
 import { titleOf } from './titles.ts';
-import { applyRules, isLeftOut, isSpent, type Rules } from './withhold/rules.ts';
+import { applyRules, isLeftOut, onlyRepeatedWithheld, type SiteRules } from './withhold/rules.ts';
 
 export interface IngestContext extends Pick<Options, 'root' | 'cache' | 'redact' | 'exclude' | 'publish'> {
   annotations: Map<string, Annotations>;
@@ -31,7 +31,7 @@ export interface Ingested extends Omit<Group, 'key' | 'files'> {
 }
 
 /** Reads files that belong together, and stores their sessions redacted. No unredacted text leaves this function. */
-export function ingestGroup(files: GroupFile[], context: IngestContext, rules: Rules): Ingested {
+export function ingestGroup(files: GroupFile[], context: IngestContext, rules: SiteRules): Ingested {
   const { redactor } = rules;
   const positions = new Map(files.map((file, index) => [slashed(file.path), index]));
   const position = (path: string) => positions.get(path) ?? 0;
@@ -54,7 +54,7 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, rules: R
     const isExcluded = copy.isExcluded || rules.withheldIds.has(copy.id);
     const result = isExcluded ? undefined : applyRules(annotated(copy, context.annotations.get(copy.id)), rules);
 
-    if (!result || isSpent(result.session, copy.session, rules)) {
+    if (!result || onlyRepeatedWithheld(result.session, copy.session, rules)) {
       excludedIds.push(copy.id);
       excludedSources.push(copy.paths.map(position));
       continue;

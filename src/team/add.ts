@@ -2,12 +2,18 @@ import { setImmediate } from 'node:timers/promises';
 import type { Archive } from '../archive/archive.ts';
 import { safeId } from '../archive/ids.ts';
 import { openArchive } from '../archive/open.ts';
-import { retractedIds } from '../archive/records/retractions.ts';
+import { retractedIds, retractionFiles } from '../archive/records/retractions.ts';
 import { findInputs, type Inputs } from '../archive/sources/inputs.ts';
 import { isInProjects } from '../archive/sources/projects.ts';
 import { readAgain } from '../archive/sources/read.ts';
 import { findStoredFiles, readStoredFiles, scanContent, type StoredFiles } from '../archive/sources/stored-files.ts';
-import { isLeftOut, type Rules } from '../archive/withhold/rules.ts';
+import {
+  applyRetractions,
+  createRules,
+  isLeftOut,
+  onlyRepeatedWithheld,
+  type SiteRules,
+} from '../archive/withhold/rules.ts';
 import { type FileChanges, readChecksummed, writeChecksummed } from '../cache/files.ts';
 import { cachePath, clearCache, withCache } from '../cache/folder.ts';
 import { withScratchFolder } from '../cache/lock.ts';
@@ -20,7 +26,7 @@ import type { Summary } from '../model/summary.ts';
 import type { Options, Pattern } from '../options/schema.ts';
 import { hiddenIds, overdueChanges, readRules, writeContent } from './content.ts';
 import { git } from './git.ts';
-import { fingerprintsOf, planRemoval, type RemovedSession } from './remove.ts';
+import { fingerprintsOf, missingFingerprints, planRemoval, type RemovedSession } from './remove.ts';
 import { createPlanner, type Plan } from './store-session.ts';
 
 export interface AddRequest {
@@ -141,14 +147,18 @@ async function storeSessions(run: Run): Promise<AddResult> {
     result.changedPaths.push(...changes.keys());
   }
 
-  const rules = readRules(options);
   const content = scanContent(options);
   const storedFiles = findStoredFiles(options, content);
+
+  const earlierRules = readRules(options);
+  const completed = missingFingerprints(earlierRules, archive, storedFiles);
+  const rules = createRules(earlierRules, [...earlierRules.retractions, ...completed]);
 
   result.retractions = newlyExcluded(run, archive, storedFiles).map((id) =>
     planRemoval(options, id, storedFiles, fingerprintsOf(id, storedFiles)),
   );
   result.tidied = overdueChanges(rules, content, storedFiles, hiddenIds(rules));
+  if (completed.length > 0) result.tidied = new Map([...retractionFiles(options.root, completed), ...result.tidied]);
   write(new Map([...result.tidied, ...result.retractions.flatMap(({ changes }) => [...changes])]));
   if (!dryRun) clearCache(options.cache, (part) => part === 'drafts' || result.retractions.length > 0);
   for (const id of retractedIds(rules.retractions)) storedFiles.delete(id);
@@ -163,7 +173,10 @@ async function storeSessions(run: Run): Promise<AddResult> {
   );
 
   for (const id of ids) {
-    const read = withoutLinksTo(unshared, archive.load(id));
+    const loaded = archive.load(id);
+    const read = withoutLinksTo(unshared, completed.length > 0 ? applyRetractions(loaded, rules) : loaded);
+    if (onlyRepeatedWithheld(read, loaded, rules)) continue;
+
     const session = { ...read, author: author ?? read.author ?? user ?? null, project: project ?? read.project };
     const addedBy = !author && read.author && read.author !== user ? user : undefined;
     const { action, changes, returning, problems } = planner.plan({ session, sources: archive.pathsOf(id), addedBy });
@@ -187,7 +200,7 @@ async function storeSessions(run: Run): Promise<AddResult> {
   return { ...result, projects, unmatchedProjects, changedPaths: [...new Set(result.changedPaths)] };
 }
 
-function chooseSessions({ filter, only, since }: Run, archive: Archive, { root }: Rules) {
+function chooseSessions({ filter, only, since }: Run, archive: Archive, { root }: SiteRules) {
   const unmatched = new Set(only);
   const ids = new Set<string>();
 

@@ -14,7 +14,7 @@ import {
   type StoredFile,
   type StoredFiles,
 } from '../archive/sources/stored-files.ts';
-import { applyRules, createRules, type Rules } from '../archive/withhold/rules.ts';
+import { applyRules, createRules, type SiteRules } from '../archive/withhold/rules.ts';
 import { changeFiles, type FileChanges } from '../cache/files.ts';
 import { cachePath, clearCache, withCache } from '../cache/folder.ts';
 import { isInside, realPath } from '../cache/paths.ts';
@@ -23,7 +23,7 @@ import type { Options } from '../options/schema.ts';
 
 // How the team's commands change content/. Each holds the cache's lock from before it reads until after it writes.
 
-export function readRules(options: Options): Rules {
+export function readRules(options: Options): SiteRules {
   return createRules({ ...options, root: realPath(options.root) }, [...readRetractionFiles(options.root).values()]);
 }
 
@@ -58,7 +58,7 @@ export function rewriteStored(files: StoredFile[] | undefined, change: (session:
  * text that the rules take out of the sessions in `ids`, and drafts that a killed run left.
  */
 export function overdueChanges(
-  rules: Rules,
+  rules: SiteRules,
   { skipped }: Scan,
   storedFiles: StoredFiles,
   ids: Iterable<string>,
@@ -66,8 +66,8 @@ export function overdueChanges(
   const changes: FileChanges = existsSync(recordsFolder(rules.root, '')) ? keepRecordsInGit(rules.root) : new Map();
 
   for (const id of ids) {
-    for (const change of rewriteStored(storedFiles.get(id), (session) => applyRules(session, rules).session))
-      changes.set(...change);
+    const cleaned = rewriteStored(storedFiles.get(id), (session) => applyRules(session, rules).session);
+    for (const [path, text] of cleaned) changes.set(path, text);
   }
   for (const id of retractedIds(rules.retractions)) {
     for (const { path } of storedFiles.get(id) ?? []) changes.set(path, null);
@@ -77,7 +77,7 @@ export function overdueChanges(
 }
 
 /** The ids of the sessions that have a hidden part. */
-export function hiddenIds({ retractions }: Pick<Rules, 'retractions'>): Set<string> {
+export function hiddenIds({ retractions }: Pick<SiteRules, 'retractions'>): Set<string> {
   return new Set(retractions.flatMap(({ id, kind }) => (kind === 'text' || kind === 'turn' ? id : [])));
 }
 

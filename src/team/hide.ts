@@ -5,7 +5,7 @@ import { rewriteLogs } from '../archive/records/annotations.ts';
 import { readRetractionFiles, type Retraction, retractionFiles } from '../archive/records/retractions.ts';
 import { findStoredFiles, readStoredFiles } from '../archive/sources/stored-files.ts';
 import { applyRetractions, applyRules, createRules } from '../archive/withhold/rules.ts';
-import { describeText, hideText, textHider } from '../archive/withhold/text.ts';
+import { describeText, hiddenMarker, hideText, textHider } from '../archive/withhold/text.ts';
 import { describeTurn, findHiddenTurns } from '../archive/withhold/turns.ts';
 import type { FileChanges } from '../cache/files.ts';
 import { withCache } from '../cache/folder.ts';
@@ -100,6 +100,8 @@ function sessionsHolding(archive: Archive, texts: string[]): string[] {
 
 function textRecords(session: Session, texts: string[]): Retraction[] {
   return texts.map((text, index) => {
+    if (text.includes(hiddenMarker)) throw new UserError(`Hide the text on each side of ${hiddenMarker} by itself.`);
+
     const record = describeText(session, text);
     if (record) return record;
 
@@ -111,8 +113,8 @@ function textRecords(session: Session, texts: string[]): Retraction[] {
   });
 }
 
-/** Undoes the hides that `request` picks, or all of a session's. Gives how many, whose text returns with the next `add`. */
-export function undoHides({ options }: Site, id: string, { texts, turns }: HideRequest): Promise<number> {
+/** Undoes the hides that `request` picks, or all of a session's. Their text returns with the next `add`. */
+export function undoHides({ options }: Site, id: string, { texts, turns }: HideRequest): Promise<void> {
   // A record does not hold its text, so a text picks those of its length.
   const isChosen = (record: Retraction) => {
     if (record.kind === 'turn') return turns ? turns(record.turn.number) : !texts;
@@ -123,9 +125,13 @@ export function undoHides({ options }: Site, id: string, { texts, turns }: HideR
   return withCache(options.cache, async () => {
     const files = [...readRetractionFiles(options.root)].filter(([, record]) => record.id === id && isChosen(record));
     if (files.length === 0) throw new UserError(`${id} has no such hidden part.`);
+    if (texts && files.filter(([, { kind }]) => kind === 'text').length > texts.length) {
+      throw new UserError(
+        'Several hidden texts have that length. Undo all the hides, add the session, and hide the others again.',
+      );
+    }
 
     const undo = retractionFiles(options.root, [{ id, kind: 'undo' }]);
     writeContent(options, new Map([...undo, ...files.map(([path]) => [path, null] as const)]));
-    return files.length;
   });
 }

@@ -1,9 +1,18 @@
 import { existsSync } from 'node:fs';
-import type { Site } from '../archive/archive.ts';
+import type { Archive, Site } from '../archive/archive.ts';
+import { safeId } from '../archive/ids.ts';
 import { completeId } from '../archive/prefixes.ts';
 import { rewriteLogs } from '../archive/records/annotations.ts';
-import { readRetractionFiles, readRetractions, retractionFiles } from '../archive/records/retractions.ts';
+import {
+  readRetractionFiles,
+  readRetractions,
+  retractedIds,
+  type Retraction,
+  retractionFiles,
+} from '../archive/records/retractions.ts';
+import { readAgain } from '../archive/sources/read.ts';
 import { findStoredFiles, readStoredFiles, scanContent, type StoredFiles } from '../archive/sources/stored-files.ts';
+import type { SiteRules } from '../archive/withhold/rules.ts';
 import { sessionFingerprints } from '../archive/withhold/turns.ts';
 import type { FileChanges } from '../cache/files.ts';
 import { withCache } from '../cache/folder.ts';
@@ -82,6 +91,37 @@ export function planRemoval(
 
   for (const { path } of storedFiles.get(id) ?? []) changes.set(path, null);
   return { id, changes };
+}
+
+/**
+ * A retraction of version 1 has no fingerprints, so a resumed copy could publish its turns. They are taken from its
+ * source when that is next seen, without the turns of sessions that are stored already or that came before it.
+ */
+export function missingFingerprints(rules: SiteRules, sources: Archive, storedFiles: StoredFiles): Retraction[] {
+  const complete = new Set(
+    rules.retractions.flatMap((record) =>
+      record.kind === 'session' && record.fingerprints.length > 0 ? record.id : [],
+    ),
+  );
+  const retracted = retractedIds(rules.retractions);
+
+  return [...sources.leftOut()].flatMap(([id, paths]): Retraction[] => {
+    if (!retracted.has(id) || complete.has(id)) return [];
+
+    const copies = readAgain(paths).flatMap(({ session }) =>
+      safeId(session.id) === id ? rules.redactor.session(session).session : [],
+    );
+    const own = new Set(copies.flatMap(sessionFingerprints));
+    if (own.size === 0) return [];
+
+    const { startedAt = null, endedAt = null } = copies[0] ?? {};
+    for (const other of sources.summaries()) {
+      const mayOverlap = (other.endedAt ?? '9') >= (startedAt ?? '') && (other.startedAt ?? '') <= (endedAt ?? '9');
+      const isKept = storedFiles.has(other.id) || (other.endedAt ?? '') < (endedAt ?? '');
+      if (mayOverlap && isKept) for (const known of sessionFingerprints(sources.load(other.id))) own.delete(known);
+    }
+    return own.size > 0 ? [{ id, kind: 'session', fingerprints: [...own] }] : [];
+  });
 }
 
 /** Gives the ids that are no longer retracted. */

@@ -8,7 +8,7 @@ import { withoutRepeats } from '../archive/merge/repeats.ts';
 import { returningText, type ReturningText } from '../archive/merge/words.ts';
 import { readAgain } from '../archive/sources/read.ts';
 import { readStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
-import { applyRules, type Rules } from '../archive/withhold/rules.ts';
+import { applyRules, type SiteRules } from '../archive/withhold/rules.ts';
 import type { FileChanges } from '../cache/files.ts';
 import type { Problem } from '../formats/format.ts';
 import type { Session } from '../model/session.ts';
@@ -34,7 +34,7 @@ export interface Plan {
 }
 
 /** Plans how each session of one `add` is stored. */
-export function createPlanner(rules: Rules, storedFiles: StoredFiles, reread: boolean) {
+export function createPlanner(rules: SiteRules, storedFiles: StoredFiles, reread: boolean) {
   const { isAllowed } = compileRules(rules.redact);
   const byFirstTurn = new Map<string | undefined, string[]>();
   const index = (id: string, firstAt: string | undefined) => {

@@ -123,7 +123,7 @@ describe('a hidden text', () => {
   test('is found again from its record, and nothing is once it is gone', async () => {
     const word = fc.constantFrom('ab', 'cd', 'Ab', '12', '34', ':', '\n', ' ', ' ', '“', '日本', '~', '😀', '\\');
     const text = fc.array(word, { maxLength: 12 }).map((words) => words.join(''));
-    const secret = fc.constantFrom('x1', 'x y', 'é$(', 'x\ny', '語語');
+    const secret = fc.constantFrom('x1', 'x y', 'é$(', 'x\ny', '語語', 'TED');
 
     await fc.assert(
       fc.property(text, secret, text, text, (before, hidden, after, reply) => {

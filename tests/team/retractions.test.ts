@@ -5,6 +5,7 @@ import { editSession } from '../../src/team/edit.ts';
 import { commitAll, git, startRepository } from '../cli/support.ts';
 import { call, event, jsonl, output, rollout } from '../formats/native-logs.ts';
 import { temporaryFolder, writeFiles } from '../support/files.ts';
+import { specStory } from '../support/transcripts.ts';
 import { log, records, teamSite } from './support.ts';
 
 const original = ['Price the quince', 'Pay for the quince'];
@@ -27,6 +28,21 @@ describe('a retracted session does not return', () => {
     const site = await siteWithout(log('a', original));
     await site.add(source());
     expect([await site.prompts('b'), site.holding('quince')]).toEqual([['3 Bake'], []]);
+  });
+
+  test('in resumed Markdown, where the retraction is of version 1 and its source has been seen', async () => {
+    const story = (id, prompts) =>
+      temporaryFolder({
+        'a.md': specStory(
+          id,
+          prompts.map((prompt) => [prompt, 'Yes']),
+        ),
+      });
+    const site = teamSite({ 'content/.threadpress/removed/a.json': '{"version":1,"id":"a"}' });
+
+    await site.add([story('a', original), story('b', [...original, 'Bake'])]);
+    await site.add(story('c', [...original, 'Wrap']));
+    expect([await site.ids(), site.holding('quince')]).toEqual([['b', 'c'], []]);
   });
 
   test('in a copy that has nothing of its own', async () => {

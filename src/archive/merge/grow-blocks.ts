@@ -2,7 +2,7 @@ import type { Block, Prompt, ToolCall } from '../../model/session.ts';
 import { subagentOf } from '../../model/walk.ts';
 
 /** What is kept or replaced as one: a block without its subagent's blocks, or the opening of a turn. */
-export interface Part extends Partial<Pick<ToolCall, 'input' | 'output' | 'outcome'>> {
+export interface TurnPart extends Partial<Pick<ToolCall, 'input' | 'output' | 'outcome'>> {
   type?: Block['type'];
   kind?: string;
   text?: string;
@@ -10,7 +10,7 @@ export interface Part extends Partial<Pick<ToolCall, 'input' | 'output' | 'outco
 }
 
 /** Picks the form to keep of a part that both the stored session and its source have. */
-export type Choose = <Form extends Part>(stored: Form, source: Form) => Form;
+export type Choose = <Form extends TurnPart>(stored: Form, source: Form) => Form;
 
 const kindOf = (block: Block) => (block.type === 'tool' ? `tool ${block.name}` : block.type);
 

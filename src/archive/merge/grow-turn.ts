@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Block, Subagent, Turn } from '../../model/session.ts';
 import { blockAnchor, subagentOf, turnAnchor, walkBlocks } from '../../model/walk.ts';
 import { hiddenMarker } from '../withhold/text.ts';
-import { areAligned, type Choose, growBlocks, keyOf, type Part } from './grow-blocks.ts';
+import { areAligned, type Choose, growBlocks, keyOf, type TurnPart } from './grow-blocks.ts';
 import type { TurnCondition } from './hand-edits.ts';
 import { countMarkers, type MayReturn, shareMarkers } from './markers.ts';
 import { addsWords } from './words.ts';
@@ -90,7 +90,7 @@ function mergeTurn(stored: Turn, source: Turn, choose: Choose): Turn {
 }
 
 /** Of two forms of one part, that from which more was removed, and otherwise the one that `prefersSource` picks. */
-function chooser(options: GrowOptions, prefersSource: (stored: Part, source: Part) => boolean): Choose {
+function chooser(options: GrowOptions, prefersSource: (stored: TurnPart, source: TurnPart) => boolean): Choose {
   const mayReturn = mayReturnUnder(options);
 
   return (givenStored, givenSource) => {
@@ -103,9 +103,9 @@ function chooser(options: GrowOptions, prefersSource: (stored: Part, source: Par
   };
 }
 
-const lostResult = (before: Part, after: Part) => Boolean(before.outcome && !after.outcome);
+const lostResult = (before: TurnPart, after: TurnPart) => Boolean(before.outcome && !after.outcome);
 
-function isMoreComplete(stored: Part, source: Part): boolean {
+function isMoreComplete(stored: TurnPart, source: TurnPart): boolean {
   const isLonger = JSON.stringify(source).length > JSON.stringify(stored).length;
   return lostResult(source, stored) || countMarkers(source) > countMarkers(stored) || isLonger;
 }
@@ -142,16 +142,16 @@ function upgradeTurn(stored: Turn, source: Turn, context: TurnContext): GrownTur
   return { turn, edit: isSameFormat && source.blocks.length >= stored.blocks.length ? undefined : context.edit };
 }
 
-const textOf = ({ text, prompt }: Part) => text ?? (typeof prompt === 'string' ? prompt : prompt?.text) ?? '';
+const textOf = ({ text, prompt }: TurnPart) => text ?? (typeof prompt === 'string' ? prompt : prompt?.text) ?? '';
 
 /** A prompt or reply with no markup, of which no reader drops a word. */
-function isProse(before: Part, after: Part): boolean {
+function isProse(before: TurnPart, after: TurnPart): boolean {
   const isSpoken = before.type === after.type && (before.type === 'text' || (!before.type && Boolean(after.prompt)));
   return isSpoken && !/<\/?\w|^#|::|\[(Image|Request)/m.test(textOf(before));
 }
 
 /** Version 1 read neither a long output that Claude Code saves beside its log, nor a plan that has a file of its own. */
-function lackedText(before: Part, after: Part): boolean {
+function lackedText(before: TurnPart, after: TurnPart): boolean {
   if (after.kind === 'approval' && before.kind === 'plan') return before.input?.length === 0;
   return /Output too large[^"]{0,40}Full output saved to/.test(JSON.stringify(before.output ?? ''));
 }

@@ -1,4 +1,5 @@
 import { isObject } from '../../formats/json-lines.ts';
+import { anyMarker } from '../withhold/text.ts';
 
 // What a stored copy has had removed stays removed, though its source shows the value: the rule may be one person's, or
 // the source may lack what gave the secret away. Comparing the two tells which value each marker stands for.
@@ -6,7 +7,7 @@ import { isObject } from '../../formats/json-lines.ts';
 /** Whether the value that a marker stands for may return. */
 export type MayReturn = (marker: string, value: string) => boolean;
 
-const markers = /((?:\[REDACTED:[\w-]+\])+)/;
+const markers = new RegExp(`((?:${anyMarker})+)`);
 
 export function countMarkers(part: unknown, opening = '[REDACTED:'): number {
   return JSON.stringify(part ?? null).split(opening).length - 1;

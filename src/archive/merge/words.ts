@@ -2,13 +2,17 @@ import { isObject } from '../../formats/json-lines.ts';
 import { passagesOf } from '../../model/passages.ts';
 import type { Session } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
+import { anyMarker } from '../withhold/text.ts';
+
+// Markers, and the escapes that one reader decodes and another leaves.
+const notWords = new RegExp(String.raw`${anyMarker}|\\+[nrt]|&#?\w+;`, 'g');
 
 // Ours, or a reader's own choice of words.
 const labels = new Set('type kind status change language mediaType data model name at requested usage'.split(' '));
 
 function countWords(part: unknown, counts = new Map<string, number>(), isEcho = false): Map<string, number> {
   if (typeof part === 'string') {
-    for (const word of part.replace(/\[REDACTED:[\w-]+\]|\\+[nrt]|&#?\w+;/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? []) {
+    for (const word of part.replace(notWords, ' ').match(/[\p{L}\p{N}]+/gu) ?? []) {
       counts.set(word, (counts.get(word) ?? 0) + (isEcho ? 0 : 1));
     }
   } else if (Array.isArray(part)) {

@@ -4,6 +4,7 @@ import type { Session } from '../../model/session.ts';
 import { subagentOf, turnAnchor, walkSession } from '../../model/walk.ts';
 import type { Options } from '../../options/schema.ts';
 import { createRedactor, type Finding, type Redactor } from '../../redact/index.ts';
+import { redactionMarker, redactionMarkerPattern } from '../../redact/markers.ts';
 import { safeId } from '../ids.ts';
 import { omit } from '../omit.ts';
 import { retractedIds, type Retraction } from '../records/retractions.ts';
@@ -14,7 +15,7 @@ import { findHiddenTurns, hideTurns, isRetractedSubagent, withoutRetelling, with
 type RuleOptions = Pick<Options, 'root' | 'redact' | 'publish' | 'exclude'>;
 
 /** All that keeps a session, or a part of one, from being published. */
-export interface Rules extends RuleOptions {
+export interface SiteRules extends RuleOptions {
   redactor: Redactor;
   retractions: Retraction[];
   /** Of the sessions that are retracted or excluded. */
@@ -23,20 +24,24 @@ export interface Rules extends RuleOptions {
   fingerprints: Set<string>;
 }
 
-export function createRules({ root, redact, publish, exclude }: RuleOptions, retractions: Retraction[]): Rules {
+export function createRules({ root, redact, publish, exclude }: RuleOptions, retractions: Retraction[]): SiteRules {
   return {
-    ...{ root, redact, publish, exclude, retractions },
+    root,
+    redact,
+    publish,
+    exclude,
+    retractions,
     redactor: createRedactor(redact),
     withheldIds: new Set([...exclude.ids, ...retractedIds(retractions)]),
     fingerprints: new Set(retractions.flatMap((record) => (record.kind === 'session' ? record.fingerprints : []))),
   };
 }
 
-const isWithheld = (id: string | undefined, { withheldIds }: Rules) =>
+const isWithheld = (id: string | undefined, { withheldIds }: SiteRules) =>
   id !== undefined && (withheldIds.has(id) || withheldIds.has(safeId(id)));
 
 /** Whether a whole session is retracted, or excluded by the options. */
-export function isLeftOut({ session, paths, parentId, rootId }: ReadSession, rules: Rules): boolean {
+export function isLeftOut({ session, paths, parentId, rootId }: ReadSession, rules: SiteRules): boolean {
   const { id, agentId, project, title, branch, cwd, command } = session;
   const { projects, patterns } = rules.exclude;
 
@@ -53,7 +58,7 @@ export function isLeftOut({ session, paths, parentId, rootId }: ReadSession, rul
 }
 
 /** Whether the rules have left nothing of a session that only repeated a withheld one. */
-export function isSpent({ turns, continues = [] }: Session, given: Session, rules: Rules): boolean {
+export function onlyRepeatedWithheld({ turns, continues = [] }: Session, given: Session, rules: SiteRules): boolean {
   return turns.length === 0 && (given.turns.length > 0 || continues.some((id) => isWithheld(id, rules)));
 }
 
@@ -63,7 +68,7 @@ export function isSpent({ turns, continues = [] }: Session, given: Session, rule
  */
 export function applyRules<Whole extends Session>(
   given: Whole,
-  rules: Rules,
+  rules: SiteRules,
   others: Session[] = [],
 ): { session: Whole; findings: Finding[] } {
   const { redactor, publish } = rules;
@@ -80,15 +85,17 @@ export function applyRules<Whole extends Session>(
 }
 
 /** Where this copy already has a marker, or other rules have changed the place, `forms` may still show a hidden text. */
-export function applyRetractions(published: Session, rules: Rules, forms: Session[] = []): Session {
+export function applyRetractions(published: Session, rules: SiteRules, forms: Session[] = []): Session {
   const isOwn = ({ id }: Retraction) => id === published.id;
 
   const texts = rules.retractions.flatMap((record) => {
     if (record.kind !== 'text') return [];
     const [text] = [published, ...forms].values().flatMap((form) => findHiddenText(form, record, isOwn(record)));
-    return text === undefined
-      ? []
-      : [text, rules.redactor.text(text)].filter((form) => !/^\[REDACTED:[\w-]+\]$/.test(form));
+    if (text === undefined) return [];
+
+    // Today's rules may have taken out a part of it already.
+    const redacted = rules.redactor.text(text);
+    return redacted.replace(redactionMarkerPattern, '').trim() ? [text, redacted] : [text];
   });
 
   // A turn's fingerprint was taken either before or after a text in it was hidden.
@@ -103,7 +110,7 @@ export function applyRetractions(published: Session, rules: Rules, forms: Sessio
   return session.continues?.some((id) => isWithheld(id, rules)) ? withoutRetelling(session) : session;
 }
 
-/** A finding names only its block, so the marks that are still in that block tell how much of it is shown. */
+/** A finding names only its block, so the markers that are still in that block tell how much of it is shown. */
 function findingsShown(session: Session, findings: Finding[]): Finding[] {
   const blocks = new Map(walkSession(session).map(({ anchor, block }) => [anchor, block]));
   const turns = new Set(session.turns.map(turnAnchor));
@@ -114,7 +121,7 @@ function findingsShown(session: Session, findings: Finding[]): Finding[] {
     const block = blocks.get(finding.anchor);
     const nested = block && subagentOf(block)?.blocks;
     const own = JSON.stringify(block ?? null, (_, value) => (value === nested ? undefined : value));
-    const count = Math.min(finding.count, own.split(`[REDACTED:${finding.kind}]`).length - 1);
+    const count = Math.min(finding.count, own.split(redactionMarker(finding.kind)).length - 1);
     return count > 0 ? [{ ...finding, count }] : [];
   });
 }

@@ -4,7 +4,9 @@ import { stripColours } from '../../model/colours.ts';
 import { passagesOf } from '../../model/passages.ts';
 import { escapeRegExp } from '../../model/regexp.ts';
 import type { Session, Turn } from '../../model/session.ts';
+import { redactionMarker, redactionMarkerPattern } from '../../redact/markers.ts';
 import { mapStrings } from '../../redact/strings.ts';
+import { detailKeys } from '../merge/hand-edits.ts';
 import type { HiddenText, TextPlace } from '../records/retractions.ts';
 import { titleOf } from '../titles.ts';
 import { isSameSecond } from './turns.ts';
@@ -12,7 +14,10 @@ import { isSameSecond } from './turns.ts';
 // Whatever could recognise a short text anywhere could also confirm a guess at it. So a record says only where the text
 // stands. Any copy that holds the text gives it away at that place, and it is then removed from all of that copy.
 
-export const hiddenMarker = '[REDACTED:hidden]';
+export const hiddenMarker = redactionMarker('hidden');
+
+/** The source of a pattern, with no group, for a marker of any kind. */
+export const anyMarker = redactionMarkerPattern.source.replace('(', '(?:');
 
 const contextLength = 32;
 const mostPlaces = 6;
@@ -26,33 +31,10 @@ function outlineOf(text: string): string {
 
 /** The texts of a turn, or of the session's details, each between line breaks. */
 function textsOf(session: Session, turns: Turn[] | undefined): string[] {
-  const {
-    title,
-    project,
-    author,
-    branch,
-    cwd,
-    repositoryUrl,
-    pullRequestUrls = [],
-    command,
-    stdin,
-    note,
-    tags,
-  } = session;
-  const details = [
-    title,
-    project,
-    author,
-    branch,
-    cwd,
-    repositoryUrl,
-    ...pullRequestUrls,
-    command,
-    stdin,
-    note,
-    ...Object.entries(tags).flat(),
-  ];
-  const texts = turns ? [...passagesOf({ turns })].map(({ text }) => text) : details;
+  const details = [...detailKeys, 'project', 'author', 'note'] as const;
+  const texts = turns
+    ? [...passagesOf({ turns })].map(({ text }) => text)
+    : details.flatMap((key) => (key === 'tags' ? Object.entries(session.tags).flat() : session[key]));
   return texts.flatMap((text) => (text ? `\n${text}\n` : []));
 }
 
@@ -67,6 +49,11 @@ function* matchesOf(texts: string[], { before, after, length }: Omit<TextPlace, 
       index = outline.indexOf(before, index + 1)
     ) {
       const start = index + before.length;
+      if (
+        text.slice(Math.max(0, start - hiddenMarker.length + 1), start + hiddenMarker.length - 1).includes(hiddenMarker)
+      )
+        continue;
+
       const isHidden = text.startsWith(hiddenMarker, start);
       const end = start + (isHidden ? hiddenMarker.length : length);
       const isAltered = isHidden && text.slice(end, end + after.length + 9).includes('[REDACTED:');
@@ -83,7 +70,7 @@ function turnsAt({ turns }: Session, { turn, at }: Pick<TextPlace, 'turn' | 'at'
 function* placesIn(session: Session, turn: Turn | undefined, pattern: RegExp): Generator<TextPlace> {
   const scope = { ...(turn && { turn: turn.number }), ...(turn?.at && { at: turn.at }) };
   // Other rules may redact the surroundings otherwise, so they stop at a marker, a home folder or the text itself.
-  const boundary = new RegExp(`\\[REDACTED:[\\w-]+\\]|~|${pattern.source}`, pattern.flags);
+  const boundary = new RegExp(`${anyMarker}|~|${pattern.source}`, pattern.flags);
 
   for (const text of textsOf(session, turn && [turn])) {
     for (const { index, 0: found } of text.matchAll(pattern).take(2)) {
@@ -152,7 +139,7 @@ export function findHiddenText(session: Session, { places, digest }: HiddenText,
 
     const [text] = scopes.values().flatMap((turns) => matchesOf(textsOf(session, turns), place).drop(place.skip));
     // The first place that gives a text settles it. Those after it are only there for a copy that lacks this one.
-    if (text?.trim() && !hiddenMarker.includes(text) && !text.includes(hiddenMarker)) return [text];
+    if (text?.trim() && !text.includes(hiddenMarker)) return [text];
   }
   return [];
 }
@@ -173,10 +160,7 @@ function patternOf(text: string): RegExp {
 /** Replaces these texts in a string. It leaves markers whole, and finds a text that colour codes split. */
 export function textHider(hidden: string[]): (text: string) => string {
   const longestFirst = [...new Set(hidden)].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(
-    `${longestFirst.map((text) => patternOf(text).source).join('|')}|(\\[REDACTED:[\\w-]+\\])`,
-    'gu',
-  );
+  const pattern = new RegExp(`${longestFirst.map((text) => patternOf(text).source).join('|')}|(${anyMarker})`, 'gu');
   const hide = (text: string) => text.replace(pattern, (_, marker) => marker ?? hiddenMarker);
 
   return (text) => {
