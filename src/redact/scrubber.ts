@@ -10,14 +10,14 @@ import { assignmentSearch } from './secrets/assignments.ts';
 import { commandSearches } from './secrets/commands.ts';
 import { findCopies, findInField } from './secrets/fields.ts';
 import { findByAppearance } from './secrets/nearby.ts';
-import { phraseSearches } from './secrets/phrases.ts';
+import { phraseSearches } from './secrets/shapes/phrases.ts';
 import { positionSearches } from './secrets/positions.ts';
-import { privateKeySearch } from './secrets/private-keys.ts';
+import { privateKeySearch } from './secrets/shapes/private-keys.ts';
 import { recurrenceFinder } from './secrets/recurrences.ts';
 import { tableSearches } from './secrets/tables.ts';
-import { findTokens, tokenKinds } from './secrets/tokens.ts';
-import { findInUrls } from './secrets/urls.ts';
-import { withWrappedRows } from './secrets/wrapped.ts';
+import { findTokens, tokenKinds } from './secrets/shapes/tokens.ts';
+import { findInUrls } from './secrets/shapes/urls.ts';
+import { withWrappedRows } from './secrets/shapes/wrapped.ts';
 import {
   allOf,
   homeKind,

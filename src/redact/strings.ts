@@ -64,7 +64,24 @@ export function mapStrings(session: Session, visit: Visit): Session {
 
   function mapObject(object: Entries, place: Place): Entries {
     const copy = { ...object };
-    for (const key of Object.keys(object)) copy[key] = mapEntry(object, key, place);
+    const { anchor } = place;
+    const isCall = object.type === 'tool';
+
+    for (const key of Object.keys(object)) {
+      if (!(isCall && key === 'output') && !(anchor && key === 'blocks' && Array.isArray(object.blocks)))
+        copy[key] = mapEntry(object, key, place);
+    }
+
+    // Answers come last and see their request as it will be stored, so that redacting again gives the same result.
+    if (isCall && object.output) copy.output = mapValue(object.output, { anchor, answers: requestOf(copy) });
+    if (anchor && Array.isArray(object.blocks)) {
+      const { prompt } = copy as Partial<Turn>;
+      const command = prompt?.kind === 'shell' ? prompt.text : undefined;
+      copy.blocks = object.blocks.map((block, index) =>
+        mapValue(block, { anchor: blockAnchor(anchor, index), answers: block.type === 'notice' ? command : undefined }),
+      );
+    }
+
     return copy;
   }
 
@@ -86,16 +103,6 @@ export function mapStrings(session: Session, visit: Visit): Session {
       );
     }
 
-    if (key === 'blocks' && anchor && Array.isArray(value)) {
-      // After a command that the person ran comes its output.
-      const { prompt } = object as Partial<Turn>;
-      const command = prompt?.kind === 'shell' ? prompt.text : undefined;
-      return value.map((block, index) =>
-        mapValue(block, { anchor: blockAnchor(anchor, index), answers: block.type === 'notice' ? command : undefined }),
-      );
-    }
-
-    if (key === 'output' && object.type === 'tool') return mapValue(value, { anchor, answers: requestOf(object) });
     return mapValue(value, { anchor, answers: key === 'prompt' ? answers : undefined });
   }
 
@@ -105,11 +112,11 @@ export function mapStrings(session: Session, visit: Visit): Session {
     visit(value, { anchor: null, name }),
   ]);
 
-  return {
-    ...mapObject({ ...session, tags: null, turns: null }, { anchor: null }),
-    tags: Object.fromEntries(mappedTags),
-    turns: turns.map((turn, index) =>
-      mapValue(turn, { anchor: turnAnchor(turn), answers: questionOf(turns[index - 1]) }),
-    ),
-  } as Session;
+  const metadata = mapObject({ ...session, tags: null, turns: null }, { anchor: null });
+  const mappedTurns: Turn[] = [];
+  for (const turn of turns) {
+    mappedTurns.push(mapValue(turn, { anchor: turnAnchor(turn), answers: questionOf(mappedTurns.at(-1)) }) as Turn);
+  }
+
+  return { ...metadata, tags: Object.fromEntries(mappedTags), turns: mappedTurns } as Session;
 }

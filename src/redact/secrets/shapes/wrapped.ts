@@ -1,7 +1,7 @@
-import { endOf, matchAt } from '../patterns.ts';
-import { detectionEnding, type Finder, type Detection } from '../detections.ts';
-import { nextLine } from './syntax.ts';
-import { isJumbled } from './values.ts';
+import { endOf, matchAt } from '../../patterns.ts';
+import { detectionEnding, type Finder, type Detection } from '../../detections.ts';
+import { nextLine } from '../syntax.ts';
+import { isJumbled } from '../values.ts';
 
 /** A line that holds nothing but more of a value: wrapped by a terminal, or in a string that is joined to the last. */
 const row = new RegExp(

@@ -1,6 +1,6 @@
-import type { Search } from '../keywords.ts';
-import { anyOf, endOf, matchAt } from '../patterns.ts';
-import { detectionAt, type Detection } from '../detections.ts';
+import type { Search } from '../../keywords.ts';
+import { anyOf, endOf, matchAt } from '../../patterns.ts';
+import { detectionAt, type Detection } from '../../detections.ts';
 
 const kind = 'private-key';
 

@@ -1,7 +1,7 @@
-import { detectionAt, detectionEnding, type Detection } from '../detections.ts';
-import { endOf, matchAt, matches } from '../patterns.ts';
-import { appearanceOf } from './appearance.ts';
-import { isPlaceholder, readsAsWords } from './values.ts';
+import { detectionAt, detectionEnding, type Detection } from '../../detections.ts';
+import { endOf, matchAt, matches } from '../../patterns.ts';
+import { appearanceOf } from '../appearance.ts';
+import { isPlaceholder, readsAsWords } from '../values.ts';
 
 // Digits and then a path are a web server's port. A password may hold `@`, and so runs to the last one before the host.
 const password =

@@ -1,7 +1,7 @@
-import { detectionAt, detectionEnding, type Detection } from '../detections.ts';
-import type { Search } from '../keywords.ts';
-import { anyOf, endOf, matchAt, matches } from '../patterns.ts';
-import { isMessage, isPlaceholder } from './values.ts';
+import { detectionAt, detectionEnding, type Detection } from '../../detections.ts';
+import type { Search } from '../../keywords.ts';
+import { anyOf, endOf, matchAt, matches } from '../../patterns.ts';
+import { isMessage, isPlaceholder } from '../values.ts';
 
 /** The forms of crypt(3), of the PHC, and those of Django, Werkzeug, LDAP, PostgreSQL and MySQL. */
 const passwordHash = anyOf(

@@ -1,8 +1,8 @@
 import { rules as secretlintRules } from '@secretlint/secretlint-rule-preset-recommend';
-import { wordSet } from '../../model/word-set.ts';
-import { isRandom } from './appearance.ts';
-import { anyOf, characterTable, codeUnitsOf, endOf, matchAt, matches } from '../patterns.ts';
-import { detectionAt, detectionEnding, type Finder, type Detection } from '../detections.ts';
+import { wordSet } from '../../../model/word-set.ts';
+import { isRandom } from '../appearance.ts';
+import { anyOf, characterTable, codeUnitsOf, endOf, matchAt, matches } from '../../patterns.ts';
+import { detectionAt, detectionEnding, type Finder, type Detection } from '../../detections.ts';
 
 // Credentials that are known by their shape alone. A prefix that could end an ordinary word has `\b` before it.
 // Session ids depend on this table, so a new shape goes in `otherShapes` below.
