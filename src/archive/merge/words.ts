@@ -40,7 +40,7 @@ export interface ReturningText {
   text: string;
 }
 
-/** For each place where `next` has words that `known` lacks, the stretch of it that differs. */
+/** The stretches of text that `next` has and `known` lacks. */
 export function returningText(known: Session, next: Session): ReturningText[] {
   const knownTurns = new Map(known.turns.map((turn) => [turn.number, turn]));
   const detailsOf = ({ title, branch, cwd, command, stdin, tags }: Session) => [
@@ -61,13 +61,10 @@ export function returningText(known: Session, next: Session): ReturningText[] {
     const unchanged = new Set(earlier.map(({ text }) => text));
     const changed = [...passagesOf({ turns: [turn] })].filter(({ text }) => !unchanged.has(text));
 
-    const found = changed.map(({ anchor, role, text }) => ({
-      anchor,
-      text: difference(
-        earlier.findLast((passage) => passage.anchor === anchor && passage.role === role)?.text ?? '',
-        text,
-      ),
-    }));
+    const found = changed.flatMap(({ anchor, role, text }) => {
+      const other = earlier.filter((passage) => passage.anchor === anchor && passage.role === role);
+      return stretchesOnlyIn(text, other.map((passage) => passage.text).join(' ')).map((text) => ({ anchor, text }));
+    });
     return found.length > 0 ? found : [{ anchor: turnAnchor(turn), text: '' }];
   });
 
@@ -77,10 +74,12 @@ export function returningText(known: Session, next: Session): ReturningText[] {
   return [...inDetails, ...inTurns];
 }
 
-/** The whole words of `text` from where it first differs from `other` to where it last does. */
-function difference(other: string, text: string): string {
-  const [otherWords, words] = [other.split(/\s+/), text.split(/\s+/)];
-  const start = words.findIndex((word, index) => word !== otherWords[index]);
-  const end = words.findLastIndex((word, index) => word !== otherWords[index + otherWords.length - words.length]);
-  return words.slice(Math.max(0, start), Math.max(start, end) + 1).join(' ');
+/** Each run of words in `text` that `other` lacks. */
+function stretchesOnlyIn(text: string, other: string): string[] {
+  const known = Map.groupBy(other.split(/\s+/), (word) => word);
+  const marked = text.split(/\s+/).map((word) => (known.get(word)?.pop() === undefined ? word : '\n'));
+  return marked
+    .join(' ')
+    .split('\n')
+    .flatMap((stretch) => stretch.trim() || []);
 }

@@ -14,7 +14,6 @@ import { printChanges, printRemoved } from './remove.ts';
 type Flags = SiteFlags &
   Pick<AddRequest, 'author' | 'project' | 'only' | 'since' | 'reread' | 'dryRun'> & { yes?: boolean };
 
-const shownPlaces = 20;
 const shownLength = 200;
 
 export function addCommand(program: Command): void {
@@ -77,11 +76,10 @@ function printReturning(sessions: AddedSession[]): void {
     // A value that one pattern took out usually stands in many places.
     const byText = [...Map.groupBy(returning, ({ text }) => clipped(safeLine(text), shownLength))];
 
-    for (const [text, places] of byText.slice(0, shownPlaces)) {
+    for (const [text, places] of byText) {
       const more = places.length > 1 ? ` (and ${places.length - 1} more)` : '';
       print(`  ${id}${places[0]?.anchor && `#${places[0].anchor}`}${more}  ${text}`);
     }
-    if (byText.length > shownPlaces) print(`  ${id}: ${byText.length - shownPlaces} more texts`);
   }
 }
 
