@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HookParameters } from 'astro';
 import { lookup } from 'mrmime';
 import type { Archive } from '../../archive/archive.ts';
@@ -15,6 +16,7 @@ import { escapeXml } from '../../model/text.ts';
 import type { Options } from '../../options/schema.ts';
 import { manifestPath } from '../content/pages.ts';
 import { type Content, prepareContent } from '../content/prepare.ts';
+import type { LoaderHooks } from '../loader.ts';
 import { readWriteUps, writeUpFiles, writeUpsFolder } from '../write-ups/read.ts';
 import { writeUpsModuleId } from './vite-plugins.ts';
 
@@ -29,10 +31,8 @@ export interface DevReporter {
 
 export interface DevContent {
   content(): Content;
-  /** Changes with each refresh. */
-  revision(): string;
-  /** Undefined while the sources cannot be read. */
-  archive(): Promise<Archive | undefined>;
+  /** Holds no session while the sources cannot be read. */
+  collection: LoaderHooks['threadpress:sessions'];
   attach(server: DevServer, refreshCollection: () => Promise<unknown>): void;
   stop(): Promise<void>;
 }
@@ -44,6 +44,7 @@ export function createDevContent(
   let state: string | undefined;
   let manifestStamp = '';
   let revision = '';
+  let loadedRevision: string | undefined;
   let failures: { site?: string; writeUps?: string } = {};
   let content: Content;
   let onRefreshed: (() => Promise<void>) | undefined;
@@ -150,12 +151,16 @@ export function createDevContent(
 
   return {
     content: () => content,
-    revision: () => revision,
-    archive: () =>
-      content.pages.then(
-        () => content.archive,
-        () => undefined,
-      ),
+
+    async collection() {
+      loadedRevision = revision;
+      const { pages, archive } = content;
+      const summaries = await pages.then(
+        async () => (await archive).summaries(),
+        () => [],
+      );
+      return { summaries, revision: loadedRevision };
+    },
 
     attach(server, refreshCollection) {
       onRefreshed = async () => {
@@ -163,7 +168,13 @@ export function createDevContent(
           const module = moduleGraph.getModuleById(writeUpsModuleId);
           if (module) moduleGraph.invalidateModule(module);
         }
-        await refreshCollection();
+
+        // Astro drops this request while it reloads the content configuration, as it does for any changed .md or .json.
+        const deadline = Date.now() + 10_000;
+        while (loadedRevision !== undefined && loadedRevision !== revision && Date.now() < deadline) {
+          await refreshCollection();
+          if (loadedRevision !== revision) await sleep(10);
+        }
       };
 
       const watched = [join(options.root, 'content'), ...options.sources.map(({ path }) => path)];

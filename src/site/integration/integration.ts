@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { AstroConfig, AstroIntegration, HookParameters } from 'astro';
 import { openArchive } from '../../archive/open.ts';
 import { cachePath, withCache } from '../../cache/folder.ts';
-import { filesBelow } from '../../cache/paths.ts';
+import { filesBelow, isInside } from '../../cache/paths.ts';
 import { UserError } from '../../model/errors.ts';
 import { packageRoot } from '../../options/installation.ts';
 import { optionsFileName } from '../../options/load.ts';
@@ -55,8 +55,8 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
 
   const loaderHooks: LoaderHooks = {
     async 'threadpress:sessions'() {
-      const archive = await (dev ? dev.archive() : (build?.content.archive ?? openArchive(options)));
-      return { summaries: archive?.summaries() ?? [], revision: dev?.revision() ?? '' };
+      if (dev) return dev.collection();
+      return { summaries: (await (build?.content.archive ?? openArchive(options))).summaries(), revision: '' };
     },
   };
 
@@ -110,7 +110,10 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         updateConfig({
           vite: {
             plugins: [virtualModules(options, isStandalone, content), styleLayer(), waitForPages(content)],
-            server: { fs: { deny: deniedFiles(options) } },
+            server: {
+              fs: { deny: deniedFiles(options) },
+              watch: { ignored: [(path: string) => isInside(path, options.cache)] },
+            },
           },
         });
         updateConfig(isStandalone ? standaloneConfig(options, command) : hostedConfig(config));
