@@ -93,10 +93,11 @@ function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Archive {
     },
     idsIn(path) {
       const real = realPath(path);
-      const group = groups.find(({ paths }) => paths.includes(real));
-      return (
-        group?.ids.filter((_, position) => group.detail().sources[position]?.includes(group.paths.indexOf(real))) ?? []
-      );
+      return groups
+        .filter(({ paths }) => paths.includes(real))
+        .flatMap(({ ids, paths, detail }) =>
+          ids.filter((_, position) => detail().sources[position]?.some((file) => paths[file] === real)),
+        );
     },
     leftOut: () => leftOutOf(groups),
     problems: () => problemsOf(groups, catalogue, inputs),

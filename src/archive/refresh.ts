@@ -89,7 +89,8 @@ export async function refreshCatalogue(
 
 async function detectFiles({ inputs, previous, context, pool }: Refresh): Promise<DetectedFile[]> {
   const known = new Map(previous?.detections());
-  const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(portablePath(context.root, found.path)) }));
+  const nameOf = ({ path, sessionIds }: FoundFile) => portablePath(context.root, path) + (sessionIds?.[0] ?? '');
+  const files = inputs.files.map((found) => ({ found, pathDigest: digestOf(nameOf(found)) }));
   const changed = files.filter(({ found, pathDigest }) => known.get(pathDigest)?.stamp !== found.stamp);
 
   const items = changed.map(({ found }) => found);

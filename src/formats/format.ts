@@ -5,6 +5,8 @@ export interface SourceFile {
   path: string;
   /** Decoded, with no byte-order mark. Line ends are as saved. */
   text: string;
+  /** The folder that the agent ran in, where the agent notes that beside its log and not in it. */
+  workingFolder?: string;
 }
 
 /** Something that could not be read. The message gives the cause and what to do, and never quotes the file. */

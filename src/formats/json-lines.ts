@@ -65,7 +65,7 @@ export function* jsonLines({ path, text }: SourceFile, problems: Problem[]): Gen
  * The records among a file's opening lines, parsed only as they are asked for. A few lines of a note or of damage
  * may come first; after more than that, the file is not JSONL.
  */
-export function* openingRecords(text: string, maxRecords = 50): Generator<JsonObject> {
+export function* openingRecords(text: string, maxRecords = 50): Generator<JsonObject, undefined> {
   let records = 0;
   let others = 0;
 
@@ -81,4 +81,31 @@ export function* openingRecords(text: string, maxRecords = 50): Generator<JsonOb
     yield record;
     if (++records >= maxRecords) return;
   }
+}
+
+/** Where a JSON document that is spread over lines starts, or -1. A short note may stand above it. */
+function documentStart(text: string): number {
+  const opening = /^(?:[^{`~\r\n]{0,200}[\r\n]){0,8}?[ \t]*(?=\{[ \t]*[\r\n])/.exec(text.slice(0, 2000));
+  return opening ? opening[0].length : -1;
+}
+
+/** The first record of a JSONL file, or the whole of a JSON document. */
+export function firstRecord(text: string): JsonObject | undefined {
+  const start = documentStart(text);
+  const [value] = start === -1 ? openingRecords(text, 1) : [parseJson(text.slice(start))];
+  return isObject(value) ? value : undefined;
+}
+
+/** The records of a file that is either JSONL or one JSON document. */
+export function recordsOf(file: SourceFile, problems: Problem[]): JsonObject[] {
+  if (documentStart(file.text) === -1) return Array.from(jsonLines(file, problems), ({ record }) => record);
+
+  const document = firstRecord(file.text);
+  if (document) return [document];
+
+  const message = /^<{7} /m.test(file.text)
+    ? 'the file has a merge conflict. Resolve it.'
+    : 'the file is cut off or is not valid JSON. Run again once the agent has finished, or save the file again.';
+  problems.push({ path: file.path, message });
+  return [];
 }

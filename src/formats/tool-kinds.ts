@@ -13,14 +13,14 @@ const namesByKind: [ToolKind, string][] = [
     'edit',
     `Edit MultiEdit NotebookEdit apply_patch edit_file edit_notebook edit_notebook_file delete_file Delete replace
     search_replace str_replace replace_file_content multi_replace_file_content replace_string multi_replace_string
-    replace_string_in_file multi_replace_string_in_file insert_edit_into_file smart_edit reapply`,
+    replace_string_in_file multi_replace_string_in_file insert_edit insert_edit_into_file patch smart_edit reapply`,
   ],
   ['write', 'Write Create write_file write_to_file create_file'],
   [
     'search',
     `Grep Glob LS find rg ripgrep ripgrep_raw_search grep_search grep_files glob_file_search file_search find_by_name
     find_files find_text_in_files search_file_content codebase_search search_codebase semantic_search list_dir
-    list_directory list`,
+    list_directory list codesearch`,
   ],
   [
     'web',
@@ -34,7 +34,7 @@ const namesByKind: [ToolKind, string][] = [
   ],
   [
     'task',
-    'Task Agent spawn_agent agent_spawn invoke_subagent run_subagent delegate_to_agent subagent spawn_subagent subagent_spawn',
+    'Task Agent spawn_agent agent_spawn invoke_agent invoke_subagent run_subagent delegate_to_agent subagent spawn_subagent subagent_spawn',
   ],
   ['question', 'AskUserQuestion request_user_input ask_user ask_question ask_questions vscode_askQuestions question'],
   ['approval', 'ExitPlanMode create_plan ExitSpecMode'],

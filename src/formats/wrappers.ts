@@ -67,7 +67,8 @@ export const wrappers: Wrapper[] = [
     tags: `user_info environment_info workspace_info reminderInstructions editorContext current_datetime system_reminder
       session_context ADDITIONAL_METADATA USER_SETTINGS_CHANGE`,
   },
-  { role: 'status', tags: 'system_notification' },
+  { role: 'status', tags: 'system_notification', opening: /^System: Please continue\.$/ },
+  { role: 'compaction', tags: 'state_snapshot' },
   { role: 'command-output', opening: /^\[Terminal [\w-]{1,100} notification: / },
 ];
 

@@ -77,6 +77,9 @@ export function providerOf(name: string | null): Provider {
   return known ?? { key: 'default', name: name ?? 'Agent', hue: 245 };
 }
 
+/** The programs whose own logs are read, as messages name them. */
+export const loggingAgents = 'Claude Code, Codex, Copilot, Cursor, Gemini CLI, OpenCode, Pi or CSM';
+
 export const providerKeys = [...providers.map(({ key }) => key), 'default'];
 
 const toolLabels: Record<Exclude<ToolKind, 'other'>, string> = {

@@ -258,7 +258,7 @@ function newlyExcluded({ site }: Run, archive: Archive, storedFiles: StoredFiles
 
   // One person's private exclusion retracts nothing, so the site's own rules are asked again.
   const isExcluded = (id: string, paths: string[]) =>
-    readAgain(paths).some((read) => safeId(read.session.id) === id && isLeftOut(read, rules));
+    readAgain(paths, id).some((read) => safeId(read.session.id) === id && isLeftOut(read, rules));
 
   return [...archive.leftOut()].flatMap(([id, paths]) => (isPublished(id) && isExcluded(id, paths) ? id : []));
 }

@@ -6,6 +6,7 @@ import { grow } from '../archive/merge/grow.ts';
 import { serializeStored, unedited } from '../archive/merge/hand-edits.ts';
 import { withoutRepeats } from '../archive/merge/repeats.ts';
 import { returningText, type ReturningText } from '../archive/merge/words.ts';
+import { isDatabase } from '../archive/sources/database.ts';
 import { readAgain } from '../archive/sources/read.ts';
 import { readStoredFiles, type StoredFiles } from '../archive/sources/stored-files.ts';
 import { applyRules, type SiteRules } from '../archive/withhold/rules.ts';
@@ -59,12 +60,12 @@ export function createPlanner(rules: SiteRules, storedFiles: StoredFiles, reread
 
   /** The sources are read again beside it, as they may since have shown a word to be a secret, or show a hidden one. */
   function underTodaysRules(stored: Session, sources: string[]): Session {
-    const key = sources.join('\0');
+    const key = [...sources, sources.some(isDatabase) && stored.id].join('\0');
     if (lastRead.key !== key)
       lastRead = {
         key,
         sessions: Map.groupBy(
-          readAgain(sources).map(({ session }) => session),
+          readAgain(sources, safeId(stored.id)).map(({ session }) => session),
           ({ id }) => safeId(id),
         ),
       };

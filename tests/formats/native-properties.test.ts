@@ -2,8 +2,10 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../src/formats/claude-code/index.ts';
 import { codex } from '../../src/formats/codex/index.ts';
+import { formats } from '../../src/formats/index.ts';
 import { sessionSchema } from '../../src/formats/stored/schema.ts';
 import { walkSession } from '../../src/model/walk.ts';
+import * as agents from './agents/logs.ts';
 import { call, chain, claudeRecords, codexRecords, jsonl, rollout, use } from './native-logs.ts';
 
 /** Every object or array below a value, with each of its keys. */
@@ -12,9 +14,21 @@ function placesIn(value) {
   return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
 }
 
+function agentRow(name, records) {
+  const nestable = JSON.parse(JSON.stringify(records).replaceAll(/"rye(\\?")/g, '"NESTED$1'));
+  return [name, formats.find((format) => format.name === name), records, nestable];
+}
+
 describe.each([
   ['Claude Code', claudeCode, claudeRecords, chain([use('t', 'order', { flour: 'NESTED' })])],
   ['Codex', codex, codexRecords, rollout([call('c', 'order', { flour: 'NESTED' })])],
+  agentRow('gemini', agents.gemini()),
+  agentRow('copilot-cli', agents.copilotCli()),
+  agentRow('copilot-chat', agents.copilotChat()),
+  agentRow('opencode', agents.openCode().slice(0, 1)),
+  agentRow('opencode', [agents.openCodeVersion2()]),
+  agentRow('cursor', agents.cursor()),
+  agentRow('pi', agents.pi()),
 ])('a %s log', (_, format, records, nestable) => {
   const { path, text } = jsonl('log.jsonl', records);
   const read = (saved) => format.read([{ path, text: saved }]);
@@ -73,7 +87,7 @@ describe.each([
   });
 
   it('survives arguments nested without end', () => {
-    const nested = jsonl(path, nestable).text.replace(/\\?"NESTED\\?"/, '['.repeat(1e5) + ']'.repeat(1e5));
+    const nested = jsonl(path, nestable).text.replaceAll(/\\?"NESTED\\?"/g, '['.repeat(1e5) + ']'.repeat(1e5));
     expect(JSON.stringify(read(nested).sessions)).toContain('nested too deeply');
   });
 });

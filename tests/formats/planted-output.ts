@@ -2,6 +2,7 @@
 
 import { emptySession } from '../../src/model/session.ts';
 import { shellCall, specStory } from '../support/transcripts.ts';
+import * as agents from './agents/logs.ts';
 import * as log from './native-logs.ts';
 
 const { assistant, call, chain, event, item, jsonl, output, response, result, rollout, sidechain, use, user } = log;
@@ -118,6 +119,19 @@ function storedVersion1(word) {
 }
 
 /** The files of one session, by the name of their format. Each session has the reply "All tidy.". */
-export const samples = { 'claude-code': claudeCode, codex, specstory: specStoryFile, stored: storedVersion1 };
+export const samples = {
+  'claude-code': claudeCode,
+  codex,
+  specstory: specStoryFile,
+  stored: storedVersion1,
+  gemini: (word) => [
+    jsonl('chats/session.jsonl', agents.gemini(word)),
+    jsonl(agents.geminiSubagentPath, agents.geminiSubagent(word)),
+  ],
+  'copilot-cli': (word) => [jsonl('events.jsonl', agents.copilotCli(word))],
+  'copilot-chat': (word) => [jsonl('chat.jsonl', agents.copilotChat(word))],
+  opencode: (word) => [jsonl('sessions.jsonl', agents.openCode(word))],
+  pi: (word) => [jsonl('session.jsonl', agents.pi(word))],
+};
 
-export const formatsWithoutTools = ['csm'];
+export const formatsWithoutResults = ['csm', 'cursor'];

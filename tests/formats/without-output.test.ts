@@ -2,12 +2,12 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { omit } from '../../src/archive/omit.ts';
 import { formats } from '../../src/formats/index.ts';
-import { formatsWithoutTools, samples } from './planted-output.ts';
+import { formatsWithoutResults, samples } from './planted-output.ts';
 
 const keep = { thinking: true, toolOutput: false, images: true };
 
 it('has a sample of every format', () => {
-  expect([...Object.keys(samples), ...formatsWithoutTools].sort()).toEqual(formats.map(({ name }) => name).sort());
+  expect([...Object.keys(samples), ...formatsWithoutResults].sort()).toEqual(formats.map(({ name }) => name).sort());
 });
 
 it.each(Object.keys(samples))('leaves out a word that only results hold, wherever a %s log is cut', async (name) => {

@@ -1,4 +1,5 @@
 import { formats } from '../../formats/index.ts';
+import { loggingAgents } from '../../model/providers.ts';
 import type { Detection } from '../catalogue.ts';
 import { safeId } from '../ids.ts';
 import type { FoundFile } from './scan.ts';
@@ -29,7 +30,7 @@ export function detectFormat(found: FoundFile): Detection {
   if (/^\ufffd*([^\0]\0|\0[^\0]){8}/.test(file.text))
     return unread('not UTF-8 text, so it was not read; save it as UTF-8', true);
   if (/\.jsonl(\.zst)?$/i.test(file.path))
-    return unread('no line of its opening is a CSM, Claude Code or Codex record, so it was not read', true);
+    return unread(`no line of its opening is a record of ${loggingAgents}, so it was not read`, true);
   return unread('not a transcript in any format that Threadpress reads', false);
 }
 

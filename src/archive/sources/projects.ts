@@ -11,7 +11,7 @@ const holderOf = (path: string) => /^(.*)\/\.specstory\//.exec(slashed(path))?.[
 const worktreeLayouts = [
   /\/\.codex\/worktrees\/[^/]+\/([^/]+)/,
   /\/(?:\.cursor\/worktrees|\.claude-worktrees|conductor\/workspaces)\/([^/]+)\/./,
-  /(?:^|\/)([^/]+?)(?:\/\.(?:claude|gemini|qwen)\/|\/\.|[.-])worktrees\/./,
+  /(?:^|\/)([^/]+?)(?:\/\.(?:claude|gemini|qwen)\/|\/\.|[.-]|__)worktrees\/./,
 ];
 
 /** A worktree made by hand stands beside its project, and is named for the repository and something more. */

@@ -4,8 +4,11 @@ import { zstdDecompressSync } from 'node:zlib';
 import { slashed } from '../../cache/paths.ts';
 import type { Problem, Reading, ReadSession, SourceFile } from '../../formats/format.ts';
 import { formats } from '../../formats/index.ts';
-import { codeOf, UserError } from '../../model/errors.ts';
+import { codeOf, messageOf, UserError } from '../../model/errors.ts';
+import { safeId } from '../ids.ts';
+import { exportSessions, isDatabase, sessionsReadWith } from './database.ts';
 import { cannotOpen, type FoundFile } from './scan.ts';
+import { workingFolderOf } from './working-folders.ts';
 
 export const maxFileBytes = 400 * 1024 * 1024;
 
@@ -13,8 +16,21 @@ const tooLarge = `larger than the limit of ${maxFileBytes / 1024 / 1024} MB a fi
 
 export type Opened = { file: SourceFile; bytes: Buffer } | { refusal: string };
 
-export function openSourceFile({ path, size }: Pick<FoundFile, 'path' | 'size'>): Opened {
-  if (size > maxFileBytes) return { refusal: tooLarge };
+type Place = Pick<FoundFile, 'path' | 'size' | 'sessionIds'>;
+
+function openSessions(path: string, sessionIds: string[]): Opened {
+  try {
+    const text = exportSessions(path, sessionIds);
+    return { file: { path: slashed(path), text }, bytes: Buffer.from(text) };
+  } catch (error) {
+    return { refusal: messageOf(error) };
+  }
+}
+
+export function openSourceFile({ path, size, sessionIds }: Place): Opened {
+  if (size > maxFileBytes)
+    return { refusal: sessionIds ? `session ${safeId(sessionIds[0] ?? '')} is ${tooLarge}` : tooLarge };
+  if (sessionIds) return openSessions(path, sessionIds);
 
   let bytes: Buffer;
   try {
@@ -33,10 +49,12 @@ export function openSourceFile({ path, size }: Pick<FoundFile, 'path' | 'size'>)
   return { file: { path: slashed(path), text: new TextDecoder().decode(bytes) }, bytes };
 }
 
-function open(found: Pick<FoundFile, 'path' | 'size'>) {
+function open(found: Place) {
   const opened = openSourceFile(found);
   if ('refusal' in opened) throw new UserError(`${found.path}: changed while it was being read. Try again.`);
-  return opened;
+
+  const workingFolder = workingFolderOf(opened.file.path);
+  return { ...opened, file: { ...opened.file, ...(workingFolder && { workingFolder }) } };
 }
 
 /** Unredacted. */
@@ -57,9 +75,14 @@ export function readByFormat(files: (FoundFile & { format: string | null })[]): 
   });
 }
 
-/** The unredacted sessions of files that were read before. */
-export function readAgain(paths: string[]): ReadSession[] {
-  const files = paths.toSorted().map((path) => open({ path, size: statSync(path).size }).file);
+/** The unredacted sessions of files that were read before. Of a database, only what the session `id` needs is read. */
+export function readAgain(paths: string[], id: string): ReadSession[] {
+  const placeOf = (path: string): Place =>
+    isDatabase(path)
+      ? { path, size: 0, sessionIds: sessionsReadWith(path, (own) => safeId(own) === id) }
+      : { path, size: statSync(path).size };
+
+  const files = paths.toSorted().map((path) => open(placeOf(path)).file);
   const byFormat = Map.groupBy(files, (file) => formats.find((format) => format.detect(file)));
   return [...byFormat].flatMap(([format, detected]) => format?.read(detected).sessions ?? []);
 }

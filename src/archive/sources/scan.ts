@@ -3,10 +3,11 @@ import { basename, dirname, join, sep } from 'node:path';
 import { nameIndexFile } from '../../formats/codex/names.ts';
 import { uuidIn } from '../../formats/native/values.ts';
 import type { Problem } from '../../formats/format.ts';
-import { codeOf, UserError } from '../../model/errors.ts';
+import { codeOf, messageOf, UserError } from '../../model/errors.ts';
 import type { Options, Source } from '../../options/schema.ts';
 import { cacheMarker } from '../../cache/folder.ts';
-import { isInside, realPath } from '../../cache/paths.ts';
+import { isInside, realPath, slashed } from '../../cache/paths.ts';
+import { isDatabase, listSessionSets } from './database.ts';
 
 export interface FoundFile {
   /** Absolute, with links resolved. */
@@ -14,22 +15,24 @@ export interface FoundFile {
   size: number;
   /** Changes whenever the file does. */
   stamp: string;
+  /** Set where this stands for some of a database's sessions, as do `size` and `stamp` then. */
+  sessionIds?: string[];
   source: Source;
   /** The git work tree that holds it. */
   repository: string | undefined;
 }
 
 export interface Scan {
-  /** In order of path, each once. */
+  /** In order of path. Each is there once, but a database once for each set of its sessions. */
   files: FoundFile[];
   problems: Problem[];
   skipped: Problem[];
 }
 
 // Content tells the format. This only keeps a search of a whole project from reading its code and media.
-const transcriptName = /^[^.]+$|\.(md|markdown|txt|log|json|jsonl|ndjson|zst|bak|\d+)$/i;
+const transcriptName = /^[^.]+$|\.(md|markdown|txt|log|json|jsonl|ndjson|zst|bak|\d+)$|^opencode[\w-]*\.db$/i;
 const housekeepingName =
-  /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$|^sessions-index\.json$/;
+  /^\.(what-is-this\.md|project\.json|git(ignore|keep|attributes)|DS_Store)$|^sessions-index\.json$|\.db-(wal|shm)$/;
 const codexLogFolder = /^(archived_)?sessions$/;
 const skippedFolder = /^(node_modules|\.git|.*\.threadpress)$/;
 
@@ -50,8 +53,18 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
     return { ...source, path: realpathSync.native(source.path) };
   });
 
+  function addDatabase(path: string, source: Source, repository: string | undefined) {
+    try {
+      for (const set of listSessionSets(path)) result.files.push({ path, ...set, source, repository });
+    } catch (error) {
+      result.problems.push({ path, message: messageOf(error) });
+    }
+  }
+
   function addFile(path: string, stats: Stats, source: Source, repository: string | undefined) {
     seen.add(path);
+    if (isDatabase(path)) return addDatabase(path, source, repository);
+
     result.files.push({
       path,
       size: stats.size,
@@ -128,7 +141,7 @@ export function scan({ sources, root, cache }: Pick<Options, 'sources' | 'root' 
       );
   }
 
-  result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  result.files.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   return result;
 }
 
@@ -139,9 +152,27 @@ function holdsAgentsOwnFiles(parent: string, name: string): boolean {
   return name === 'tool-results' && !uuidIn(basename(parent)) && existsSync(`${parent}.jsonl`);
 }
 
+/** For each of an agent's folders: how its path ends, a name that it holds, and the names in it that are of use. */
+const agentFolders: [path: RegExp, sign: RegExp, wanted: RegExp][] = [
+  [/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\/tool-results$/i, /./, /\.(txt|json)$/],
+  [/\/\.gemini$/, /^(tmp|oauth_creds\.json)$/, /^tmp$/],
+  [/\/\.gemini\/tmp\/[^/]+$/, /./, /^chats$/],
+  [/\/\.copilot$/, /./, /^session-state$/],
+  [/\/session-state\/[\da-f-]{36}$/, /./, /^events\.jsonl$/],
+  [/\/User$/, /^workspaceStorage$/, /^(workspace|global)Storage$/],
+  [/\/User\/globalStorage$/, /./, /^emptyWindowChatSessions$/],
+  [/\/workspaceStorage\/[^/]+$/, /./, /^chatSessions$/],
+  [/\/opencode$/, /^(auth\.json|log|snapshot)$/, /^opencode[\w-]*\.db$/],
+  [/\/\.cursor$/, /^projects$/, /^projects$/],
+  [/\/\.cursor\/projects\/[^/]+$/, /./, /^agent-transcripts$/],
+  [/\/\.pi\/agent$/, /./, /^sessions$/],
+];
+
 /** In some of an agent's folders only a few names are of use, and the rest, such as its credentials, are not opened. */
 function wantedNames(folder: string, names: string[]): RegExp | undefined {
-  if (basename(folder) === 'tool-results' && uuidIn(basename(dirname(folder)))) return /\.(txt|json)$/;
+  const path = slashed(folder);
+  const known = agentFolders.find(([ending, sign]) => ending.test(path) && names.some((name) => sign.test(name)));
+  if (known) return known[2];
 
   const hasCodexFiles =
     basename(folder) === '.codex' || ['config.toml', 'history.jsonl'].every((name) => names.includes(name));

@@ -1,6 +1,7 @@
 import { emptySession, type Session } from '../../model/session.ts';
 import type { Format, Problem, Reading, ReadSession, SourceFile } from '../format.ts';
 import { conversationOf } from '../native/conversation.ts';
+import { familiesOf, type Family } from '../native/families.ts';
 import { textOf } from '../native/parts.ts';
 import type { History } from '../native/repeats.ts';
 import { emptyThread, notice, type SubagentThread } from '../native/thread.ts';
@@ -13,31 +14,6 @@ import { readRequests } from './usage.ts';
 
 const name = 'codex';
 
-interface Family {
-  root: Rollout;
-  descendants: Rollout[];
-}
-
-/** Each session's threads. A subagent whose parent is absent heads a session of its own. */
-function families(rollouts: Rollout[]): Family[] {
-  const ids = new Set(rollouts.map(({ id }) => id));
-  const children = Map.groupBy(rollouts, ({ meta }) => parentIdOf(meta));
-  const placed = new Set<Rollout>();
-
-  // Threads that name each other as parents have no root, so any of them will do once the roots are used up.
-  return [...rollouts.filter(({ meta }) => !ids.has(parentIdOf(meta))), ...rollouts].flatMap((root) => {
-    if (placed.has(root)) return [];
-    const family = new Set([root]);
-
-    for (const member of family) {
-      placed.add(member);
-      for (const child of children.get(member.id) ?? []) if (!placed.has(child)) family.add(child);
-    }
-
-    return [{ root, descendants: [...family].slice(1) }];
-  });
-}
-
 function readSubagent(rollout: Rollout, thread: CodexThread, spawns: CodexThread['spawns']): SubagentThread {
   const { id, meta, lines } = rollout;
   const call = spawns.get(id);
@@ -49,7 +25,7 @@ function readSubagent(rollout: Rollout, thread: CodexThread, spawns: CodexThread
   return { ...thread, requests: readRequests(lines), name: agentName, call };
 }
 
-function readSession({ root, descendants }: Family, history: History, indexes: SourceFile[]): Session {
+function readSession({ root, descendants }: Family<Rollout>, history: History, indexes: SourceFile[]): Session {
   const { id, meta, lines } = root;
   const main = { ...readThread(lines), requests: readRequests(lines) };
 
@@ -100,8 +76,10 @@ function read(files: SourceFile[]): Reading {
   const rollouts = [...Map.groupBy(parts, ({ id }) => id).values()].flatMap(joinRollouts);
 
   // A fork comes after the thread that it copies.
-  const startOf = ({ root }: Family) => Date.parse(stringOf(root.meta.timestamp)) || 0;
-  const oldestFirst = families(rollouts).sort((first, second) => startOf(first) - startOf(second));
+  const startOf = ({ root }: Family<Rollout>) => Date.parse(stringOf(root.meta.timestamp)) || 0;
+  const oldestFirst = familiesOf(rollouts, ({ meta }) => parentIdOf(meta)).sort(
+    (first, second) => startOf(first) - startOf(second),
+  );
   const history: History = new Map();
 
   const sessions = oldestFirst.flatMap((family): ReadSession[] => {

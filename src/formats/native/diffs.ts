@@ -33,6 +33,10 @@ export function hunksOf(unifiedDiff: string): string {
     .replace(/\n$/, '');
 }
 
+export function fileDiff(path: string | undefined, unifiedDiff: string): Diff {
+  return { type: 'diff', ...(path && { path }), text: hunksOf(unifiedDiff) };
+}
+
 const changesByHeader = new Map<string, Pick<Diff, 'change'>>([
   ['Add File', { change: 'created' }],
   ['Delete File', { change: 'deleted' }],

@@ -39,3 +39,23 @@ export function numberedParts(text: string, path?: string): ToolPart[] {
 
   return [...parts, ...textParts('plain', text.slice(taken))];
 }
+
+/**
+ * A file's text as code. `numbering` matches a line's number, and captures its digits. It counts only if all the lines
+ * are numbered in turn, but for a note in brackets at the end, since a file may itself open with a list.
+ */
+export function fileParts(text: string, path?: string, numbering?: RegExp): ToolPart[] {
+  if (!text.trim()) return [];
+
+  const code = { type: 'code', ...(path && { path }), text: text.trimEnd() } as const;
+  const firstLine = Number(numbering?.exec(text)?.[1]);
+  if (!numbering || !firstLine) return [code];
+
+  const lines = code.text.split('\n');
+  const end = lines.findIndex((line, index) => Number(numbering.exec(line)?.[1]) !== firstLine + index);
+  const note = end === -1 ? '' : lines.splice(end).join('\n');
+  if (!/^\s*(?:$|[[(<])/.test(note)) return [code];
+
+  const unnumbered = lines.map((line) => line.replace(numbering, '')).join('\n');
+  return [{ ...code, text: unnumbered, firstLine }, ...textParts('plain', note)];
+}

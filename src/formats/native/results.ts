@@ -1,5 +1,7 @@
 import type { Image, Outcome, ToolCall, ToolPart } from '../../model/session.ts';
-import { numberedParts } from './numbered.ts';
+import { fillFromResult } from '../provenance.ts';
+import type { Diff } from './diffs.ts';
+import { fileParts, numberedParts } from './numbered.ts';
 import { textParts } from './parts.ts';
 
 /** What a tool gave back, once a reader has taken off the agent's own wrapping. */
@@ -14,6 +16,7 @@ export interface ToolResult {
 const stops: [RegExp, Outcome['status']][] = [
   [/^The user doesn't want to (?:proceed|take)|^[\w ]{0,30}rejected by (?:the )?user/, 'refused'],
   [/^(?:The )?[Uu]ser (?:rejected|denied|declined)\b|^Permission for this tool use was denied/, 'refused'],
+  [/^The user (?:rejected|dismissed|chose to skip)\b|^Plan (?:rejected|(?:was )?not approved)\b/, 'refused'],
   [/^\[Request interrupted by user|^aborted(?: by user|\s*$)/, 'cancelled'],
 ];
 
@@ -44,4 +47,21 @@ export function completeCall(call: ToolCall, { text, images = [], status, exitCo
 
   if (known) call.outcome = { status: known, ...(call.kind === 'shell' && exitCode !== undefined && { exitCode }) };
   call.output = [...call.output, ...outputParts(call, text), ...images];
+}
+
+/** As `completeCall`, for an agent whose result of reading a file is the file's text, with or without line numbers. */
+export function completeFileCall(call: ToolCall, result: ToolResult, numbering?: RegExp): void {
+  if (call.kind !== 'read' || result.status !== 'ok') return completeCall(call, result);
+
+  call.output = fileParts(result.text, call.path, numbering);
+  completeCall(call, { ...result, text: '' });
+}
+
+/** Shows the changes that a result reports in place of those that the agent asked for. A new file stays as written. */
+export function showAppliedDiffs(call: ToolCall, diffs: Diff[]): void {
+  const isNewFile = call.kind === 'write' && diffs.every(({ text }) => !/^[- ]/m.test(text));
+  const isChange = call.kind === 'edit' || call.kind === 'write';
+  if (!isChange || isNewFile || call.outcome?.status !== 'ok' || !diffs.some(({ text }) => text)) return;
+
+  fillFromResult(call, { input: [...diffs, ...call.input.filter((part) => part.type === 'fields')] });
 }

@@ -1,4 +1,5 @@
-import type { Block, Notice, Prompt, ToolCall, Usage } from '../../model/session.ts';
+import type { Block, Image, Notice, Prompt, ToolCall, Usage } from '../../model/session.ts';
+import { trimBlankLines } from '../user-text.ts';
 
 // A reader turns each agent's records into a `Thread`, and `conversationOf` makes a session of the threads.
 
@@ -57,6 +58,32 @@ export function notice(kind: Notice['kind'], text: string): Notice {
 /** For a notice that says nothing without its text. */
 export function notices(kind: Notice['kind'], text: string): Notice[] {
   return text.trim() ? [notice(kind, text.trimEnd())] : [];
+}
+
+/** What the person sent, unless it is empty. */
+export function prompts(text: string, images: Image[] = []): Prompt[] {
+  const typed = trimBlankLines(text);
+  const kind = /^\/[a-z][\w:-]{0,80}(?:\s|$)/i.test(typed) ? 'command' : 'text';
+  return typed || images.length > 0 ? [{ kind, text: typed, ...(images.length > 0 && { images }) }] : [];
+}
+
+/** A command that the person ran, and what it printed. */
+export function shellPrompts(command: string, output: string): Entry[] {
+  return command.trim() ? [{ kind: 'shell', text: command.trim() }, ...notices('command-output', output)] : [];
+}
+
+export function replies(text: string, model = ''): Block[] {
+  return text.trim() ? [{ type: 'text', text: trimBlankLines(text), ...(model && { model }) }] : [];
+}
+
+export function thoughts(text: string): Block[] {
+  return text.trim() ? [{ type: 'thinking', text: trimBlankLines(text) }] : [];
+}
+
+/** `model` wrote the entries, and counts as used only if there are any. */
+export function addEntries(thread: Thread, entries: Entry[], at: string | null, model = ''): void {
+  for (const entry of entries) thread.entries.push({ entry, at });
+  if (model && entries.some((entry) => isPrompt(entry) || entry.type !== 'notice')) thread.models.add(model);
 }
 
 export function promptsOf({ entries }: Thread): Prompt[] {

@@ -11,6 +11,7 @@ type View = (input: JsonObject, path: { path?: string }) => [ToolPart[], JsonObj
 
 const statuses = new Map<unknown, ChecklistItem['status']>([
   ['in_progress', 'active'],
+  ['in-progress', 'active'],
   ['completed', 'done'],
   ['cancelled', 'cancelled'],
 ]);
@@ -18,7 +19,8 @@ const statuses = new Map<unknown, ChecklistItem['status']>([
 function checklist(list: unknown): ToolPart[] {
   const items = arrayOf(list).map((item): ChecklistItem => {
     if (!isObject(item)) return { text: stringOf(item), status: 'pending' };
-    return { text: firstString(item.content, item.step), status: statuses.get(item.status) ?? 'pending' };
+    const text = firstString(item.content, item.step, item.title, item.description);
+    return { text, status: statuses.get(item.status) ?? 'pending' };
   });
 
   return items.length > 0 ? [{ type: 'checklist', items }] : [];

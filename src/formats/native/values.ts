@@ -33,6 +33,11 @@ export function timeOf(value: unknown): string | null {
   return readTime(stringOf(value))?.iso ?? null;
 }
 
+/** From milliseconds since 1970. */
+export function epochTimeOf(value: unknown): string | null {
+  return typeof value === 'number' && value > 0 && value < Date.UTC(3000) ? new Date(value).toISOString() : null;
+}
+
 /** The first of the values that is a string with something in it. */
 export function firstString(...values: unknown[]): string {
   return stringOf(values.find((value) => stringOf(value) !== ''));

@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Archive } from '../../archive/archive.ts';
 import { openArchive } from '../../archive/open.ts';
+import { isDatabase } from '../../archive/sources/database.ts';
 import { findInputs } from '../../archive/sources/inputs.ts';
 import { realPath, slashed } from '../../cache/paths.ts';
 import type { Progress } from '../../cache/pool.ts';
@@ -27,7 +28,9 @@ export const locationVariables = [
   'CODEX_HOME',
   'COPILOT_HOME',
   'GEMINI_CLI_HOME',
+  'OPENCODE_DB',
   'PI_CODING_AGENT_DIR',
+  'PI_CODING_AGENT_SESSION_DIR',
   'XDG_CACHE_HOME',
   'XDG_CONFIG_HOME',
   'XDG_DATA_HOME',
@@ -43,21 +46,23 @@ function agentLogs(): string[] {
   const applicationData =
     { darwin: join(home, 'Library/Application Support'), win32: process.env.APPDATA }[process.platform as string] ??
     folder('XDG_CONFIG_HOME', '.config');
+  const openCodeData = join(folder('XDG_DATA_HOME', '.local/share'), 'opencode');
 
   return [
     join(folder('CLAUDE_CONFIG_DIR', '.claude'), 'projects'),
     ...['sessions', 'archived_sessions'].map((name) => join(folder('CODEX_HOME', '.codex'), name)),
     ...matching(join(folder('GEMINI_CLI_HOME', ''), '.gemini/tmp'), '*/chats'),
     join(folder('COPILOT_HOME', '.copilot'), 'session-state'),
-    ...['Code', 'Code - Insiders'].flatMap((editor) =>
+    ...['Code', 'Code - Insiders', 'VSCodium'].flatMap((editor) =>
       matching(
         join(applicationData, editor, 'User'),
         '{workspaceStorage/*/chatSessions,globalStorage/emptyWindowChatSessions}',
       ),
     ),
-    join(folder('XDG_DATA_HOME', '.local/share'), 'opencode/opencode.db'),
+    resolve(openCodeData, process.env.OPENCODE_DB || 'opencode.db'),
+    ...globSync('opencode-*.db', { cwd: openCodeData, absolute: true }),
     ...matching(join(home, '.cursor/projects'), '*/agent-transcripts'),
-    join(folder('PI_CODING_AGENT_DIR', '.pi/agent'), 'sessions'),
+    process.env.PI_CODING_AGENT_SESSION_DIR || join(folder('PI_CODING_AGENT_DIR', '.pi/agent'), 'sessions'),
     join(home, '.csm/history'),
   ];
 }
@@ -127,7 +132,7 @@ export function lastActivityOf(archive: Archive, { id, endedAt, startedAt, zoneU
   const times = archive.pathsOf(id).map((path) => {
     const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     // A database's newest rows lie in another file, so its own time says nothing.
-    if (path.endsWith('.db') && recorded < Infinity) return recorded;
+    if (isDatabase(path) && recorded < Infinity) return recorded;
     return archive.idsIn(path).length > 1 ? Math.min(modified, recorded) : modified;
   });
   return Math.max(0, ...times);

@@ -2,26 +2,13 @@ import type { ToolCall, ToolPart } from '../../../model/session.ts';
 import { isEncrypted } from '../../codex/arguments.ts';
 import { scriptCall } from '../../codex/code-mode.ts';
 import type { JsonObject } from '../../json-lines.ts';
+import { usualNames } from '../../native/arguments.ts';
 import { diffsOfPatch } from '../../native/diffs.ts';
 import { firstLine, toolCall } from '../../native/tool-call.ts';
 import { objectsOf, stringOf } from '../../native/values.ts';
 import { fillFromResult } from '../../provenance.ts';
 import type { Draft } from './draft.ts';
 import { readPrintedQuestions } from './questions.ts';
-
-/** Each provider's names for the arguments that have a view of their own. */
-const usualNames = new Map(
-  Object.entries({
-    path: 'filePath target_file targetFile absolute_path directory_path dir_path relativeWorkspacePath',
-    command: 'cmd',
-    description: 'explanation',
-    query: 'searchTerm search_term',
-    pattern: 'globPattern glob_pattern',
-    old_string: 'oldString old_str',
-    new_string: 'newString new_str',
-    content: 'file_text',
-  }).flatMap(([usual, names]) => names.split(' ').map((name) => [name, usual] as const)),
-);
 
 /** Copilot's to-do list is a Go value as printed: `[map[description:… id:1 status:completed title:…] …]`. */
 function todosOf(printed: string): JsonObject[] | undefined {
