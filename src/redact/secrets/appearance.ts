@@ -79,7 +79,7 @@ const hex = /^(?:0x)?(?:[a-f\d]{24,}|[A-F\d]{24,})$|^[a-fA-F\d]{8}(?:-[a-fA-F\d]
 const fileOrHost = /\.[a-z]{1,5}\d?$/;
 const notCredential = anyOf([
   // Code: references, operators, and the names that bundlers make.
-  /^[$%*.-]|^![a-z]|\?\?|\?void|\.\w+!$|^U\+|^0x|\bthis\.|^&|^_\w*\$|^__|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-F\d]+$|[=!<>]=.|&&|\+\+$|^\d+\^[a-z]{3}|\?!|^[A-Z\d_-]+(?:\$|-\w+\+\w+)$|%0A|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
+  /^[$%*.-]|^![a-z]|\?\?|\?void|\.\w+!$|^U\+|^0x|\bthis\.|^&|^_\w*\$|^__|^[@#](?!.*[A-Z].*\d|.*\d.*[A-Z][a-z])|^#[A-Fa-f\d]+$|[=!<>]=.|&&|\+\+$|^\d+\^[a-z]{3}|\?!|^[A-Z\d_-]+(?:\$|-\w+\+\w+)$|%0A|\$[{(]|[!?]\.|\$\d\d?(?:\.|$)|[a-z]![01]$/,
   // Versions, dates, and numbers with units.
   /@[~^v]?\d+(?:\.|$)(?<!@\d{2,8})|\d\.\d+\.\d|\d{4}-\d\d-\d\d|^\d[\d.]*[A-Za-z]{0,3}$/,
   // Addresses, escapes, media types and public ids.

@@ -49,7 +49,7 @@ const ownLabel =
 const identifying = anyOf(
   [
     /(?:\b(?:commit|sha\d*|md5|hash|digest|checksum|fingerprint|trace|request|session|job|run|build|revision|version|branch|tag|address|container|pod|ssh-\w+|uuid|etag|nonce|named?|called|file|model|template|h1)|[\W_]ids?|public key|pubkey)(?: is)?[^\w(,]{1,4}$/,
-    /(?:\b(?:cache|idempotency|partition|object|rsa|gpg|pgp|host)\b[^.,]{0,30}key|@)\W{0,3}$|base64,$/,
+    /(?:\b(?:cache|idempotency|partition|object|rsa|gpg|pgp|host)\b[^.,]{0,30}key|@)\W{0,3}$|base64,$|\/[\w.-]+\.[a-z]{1,4}": "$/,
   ],
   'i',
 );
