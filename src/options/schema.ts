@@ -67,6 +67,7 @@ export const optionsSchema = z.strictObject({
   out: z.prefault(text, 'dist'),
   cache: z.prefault(text, '.threadpress'),
   encrypt: flag(false),
+  encryptionSalt: z.optional(text),
   exclude: z.prefault(z.strictObject({ ids: list(text), projects: list(text), patterns: list(pattern) }), {}),
   publish: z.prefault(z.strictObject({ thinking: flag(true), toolOutput: flag(true), images: flag(false) }), {}),
   redact: z.prefault(z.strictObject({ patterns: list(pattern), allow: list(pattern) }), {}),

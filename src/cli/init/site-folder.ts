@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeAtomically } from '../../cache/files.ts';
@@ -74,7 +75,7 @@ function withEncryption(options: string, root: string): string {
 
   const opening = /^export default \{/m;
   if (opening.test(options) && !/\bencrypt\s*:/.test(options))
-    return options.replace(opening, '$&\n  encrypt: true,\n');
+    return options.replace(opening, `$&\n  encrypt: true,\n  encryptionSalt: "${randomUUID()}", // Not a secret.\n`);
   throw new UserError(
     `${join(root, optionsFileName)}: set \`encrypt: true\` on a line of its own, and run this again.`,
   );

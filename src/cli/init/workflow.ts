@@ -55,6 +55,8 @@ const buildForPages = `      - id: pages
 const requireEncryption = `          THREADPRESS_PASSWORD: \${{ secrets.THREADPRESS_PASSWORD }}
       # The cache holds plain text, so it is not kept. This step stops a site whose options no longer encrypt it.
       - run: test -f dist/lock/key.json
+      - if: github.event.repository.visibility == 'public'
+        run: echo '::error::This repository is public, so anyone can read the sessions in content/.'; exit 1
 `;
 
 const deployToPages = `      - uses: actions/upload-pages-artifact@v5

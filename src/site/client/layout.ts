@@ -1,3 +1,4 @@
+import { closeOnLock } from './lock/channel.ts';
 import { dismissMenus } from './menus.ts';
 import { offerSearch } from './search/opener.ts';
 import { localiseTimes } from './times.ts';
@@ -5,3 +6,4 @@ import { localiseTimes } from './times.ts';
 localiseTimes(document);
 dismissMenus();
 offerSearch();
+closeOnLock();

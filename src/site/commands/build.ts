@@ -46,6 +46,13 @@ interface LastBuild {
 export async function buildSite(options: Options, settings: BuildSettings): Promise<BuildResult> {
   checkOutput(options);
 
+  // Another password makes another site.
+  const secret = options.encrypt
+    ? await (await import('../encryption/password.ts')).deriveSiteSecret(options)
+    : undefined;
+  const digestOfInput = (archive: Archive, imports: string[]) =>
+    inputDigest(options, archive, imports) + (secret?.parameters.check ?? '');
+
   return withCache(options.cache, async () => {
     sweepEnded(cachePath(options.cache, 'dev'));
     const record = cachePath(options.cache, 'last-build');
@@ -65,7 +72,7 @@ export async function buildSite(options: Options, settings: BuildSettings): Prom
     };
 
     // With no earlier build to compare with, Astro starts while the sources are read.
-    if (last && last.input === inputDigest(options, await reading, last.imports)) {
+    if (last && last.input === digestOfInput(await reading, last.imports)) {
       const output = describeOutput(options.out);
       if (output.digest === last.output) return result(0, false, output);
     }
@@ -73,7 +80,7 @@ export async function buildSite(options: Options, settings: BuildSettings): Prom
     rmSync(record, { force: true });
     const { rendered, imports } = await runAstro(options, reading, settings);
     const output = describeOutput(options.out);
-    const built: LastBuild = { input: inputDigest(options, await reading, imports), output: output.digest, imports };
+    const built: LastBuild = { input: digestOfInput(await reading, imports), output: output.digest, imports };
 
     writeChecksummed(record, JSON.stringify(built));
     return result(rendered, true, output);

@@ -30,6 +30,8 @@ const asideWithin = '.swap.threadpress';
  * Threadpress. `threadpress build` swaps the folder in afterwards.
  */
 export async function finishOutput(folder: string, options: Options): Promise<void> {
+  if (options.encrypt) await (await import('../encryption/encrypt-site.ts')).encryptSite(folder, options);
+
   const marker: Marker = { version: 1, base: siteBase(options) };
   writeFileSync(join(folder, siteMarker), `${JSON.stringify(marker)}\n`);
 }

@@ -55,7 +55,7 @@ function builtBase(out: string): string | undefined {
   const marker = readMarker(out);
   if (marker || !existsSync(join(out, '404.html'))) return marker?.base;
 
-  return /(?:href|src)="(\/[^"]*?)assets\/[^"/]+"/.exec(String(notFoundPage(out)))?.[1];
+  return /(?:href|src)="(\/[^"]*?)(?:assets|lock)\/[^"/]+"/.exec(String(notFoundPage(out)))?.[1];
 }
 
 function notFoundPage(out: string): Buffer | string {

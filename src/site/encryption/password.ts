@@ -1,5 +1,16 @@
 import { randomInt } from 'node:crypto';
+import { digestOf } from '../../cache/store.ts';
 import { UserError } from '../../model/errors.ts';
+import type { Options } from '../../options/schema.ts';
+import { checkValueOf, deriveKeys, type KeyParameters, normalizePassword, type SiteKeys } from './cipher.ts';
+
+interface SiteSecret {
+  keys: SiteKeys;
+  parameters: KeyParameters;
+}
+
+/** OWASP's figure for PBKDF2 with SHA-256. */
+const iterations = 600_000;
 
 /** One graphics card tries about 10,000 passwords a second against our key derivation, so this takes it centuries. */
 const fewestGuesses = 1e14;
@@ -13,22 +24,39 @@ export function generatePassword(): string {
   return Array.from({ length: 4 }, group).join('-');
 }
 
-/** The site's password. `knownWords` are what an outsider could guess from, such as the site's title. */
-export async function readPassword(knownWords: string[]): Promise<string> {
-  const password = process.env.THREADPRESS_PASSWORD?.trim();
-  const refuse = (fault: string) =>
-    new UserError(
-      `Nothing was published: the options say \`encrypt: true\`, and THREADPRESS_PASSWORD ${fault}. ` +
-        '`threadpress init --encrypt` generates a password.',
-    );
-  if (!password) throw refuse('is not set');
+const refusal = (fault: string) =>
+  new UserError(
+    `Nothing was published: the options say \`encrypt: true\`, and THREADPRESS_PASSWORD ${fault}. ` +
+      '`threadpress init --encrypt` generates a password.',
+  );
 
+function readPassword(): string {
+  const password = normalizePassword(process.env.THREADPRESS_PASSWORD ?? '');
+  if (!password) throw refusal('is not set');
+  return password;
+}
+
+/** Deriving keys is slow on purpose, so a build does it once. */
+const derived = new WeakMap<Options, SiteKeys>();
+
+/** The salt must stay the same from build to build, or every file would change and every reader be asked again. */
+export async function deriveSiteSecret(options: Options): Promise<SiteSecret> {
+  const { encryptionSalt, siteUrl = '', base } = options;
+  const derivation = { salt: digestOf(`threadpress ${encryptionSalt ?? siteUrl + base}`), iterations };
+  const keys = await (derived.get(options) ?? deriveKeys(readPassword(), derivation));
+
+  derived.set(options, keys);
+  return { keys, parameters: { version: 1, ...derivation, check: await checkValueOf(keys) } };
+}
+
+export async function assertStrongPassword({ title, siteUrl = '', base }: Options): Promise<void> {
+  const password = readPassword();
   const [{ ZxcvbnFactory }, { adjacencyGraphs, dictionary }] = await Promise.all([
     import('@zxcvbn-ts/core'),
     import('@zxcvbn-ts/language-common'),
   ]);
-  const { guesses } = new ZxcvbnFactory({ dictionary, graphs: adjacencyGraphs }).check(password, knownWords);
-  if (guesses < fewestGuesses) throw refuse('is too easy to guess');
 
-  return password;
+  const knownWords = `threadpress ${title} ${siteUrl} ${base}`.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const { guesses } = new ZxcvbnFactory({ dictionary, graphs: adjacencyGraphs }).check(password, knownWords);
+  if (guesses < fewestGuesses) throw refusal('is too easy to guess');
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { AstroConfig, AstroIntegration, HookParameters } from 'astro';
@@ -51,6 +51,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
   let publicDir: string;
   let build: { content: Content; unlock?: () => void; pageCache?: ReturnType<typeof openPageCache> } | undefined;
   let dev: DevContent | undefined;
+  let deletePlainOutput: (() => void) | undefined;
   const content = () => (dev?.content() ?? build?.content) as Content;
 
   const loaderHooks: LoaderHooks = {
@@ -69,6 +70,17 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
       readWriteUps: isStandalone ? readWriteUps : undefined,
     });
     return { content, unlock: () => unlock(undefined) };
+  }
+
+  /** Astro writes plain pages first, so a build that does not get as far as encrypting them must leave none. */
+  async function prepareEncryption({ outDir }: AstroConfig): Promise<void> {
+    if (!isStandalone)
+      throw new UserError(
+        "`encrypt` is for a site of its own: it cannot protect the sessions among another site's pages.",
+      );
+    await (await import('../encryption/password.ts')).assertStrongPassword(options);
+
+    deletePlainOutput = () => rmSync(outDir, { recursive: true, force: true });
   }
 
   return {
@@ -90,6 +102,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         const missing = namedFiles(options).find((path) => !existsSync(path));
         if (missing) throw new UserError(`${missing}: no such file, but the options name it.`);
 
+        if (command === 'build' && options.encrypt) await prepareEncryption(config);
         if (command === 'build') build = await startBuild();
         if (build && isStandalone) build.pageCache = openPageCache(options);
         if (command === 'dev') {
@@ -123,6 +136,8 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
       'astro:server:setup': ({ server, refreshContent }) =>
         dev?.attach(server, async () => refreshContent?.({ loaders: ['threadpress'] })),
 
+      'astro:build:start': () => void (deletePlainOutput && process.once('exit', deletePlainOutput)),
+
       'astro:server:done': () => dev?.stop(),
 
       async 'astro:build:done'({ dir, assets }) {
@@ -135,6 +150,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         build?.pageCache?.close(out);
         checkLinks(out, { siteBase: siteBase(options), base: options.base, writeUps: await content().writeUps });
         if (isStandalone) await finishOutput(out, options);
+        if (deletePlainOutput) process.off('exit', deletePlainOutput);
         build?.unlock?.();
       },
     },

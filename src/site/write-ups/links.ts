@@ -42,9 +42,10 @@ export function checkLinks(out: string, { siteBase, base, writeUps }: Site): voi
 
     return [...addresses].filter(isLocal).flatMap((address) => {
       const { pathname } = new URL(address, page);
-      // A short id is completed in the browser, and a link to a retracted session must not keep it online.
+      // A short id is completed in the browser, and a link to a retracted session must not keep it online. An
+      // encrypted site gets its lock page after this check.
       const isFound =
-        pathname.startsWith(`${base}s/`) || (pathname.startsWith(siteBase) && existsSync(fileAt(pathname)));
+        pathname.startsWith(`${base}s/`) || pathname === `${siteBase}lock/` || (pathname.startsWith(siteBase) && existsSync(fileAt(pathname)));
       return isFound ? [] : `${file}: ${unescape(address)} leads to nothing on this site.`;
     });
   });
