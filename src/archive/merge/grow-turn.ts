@@ -96,7 +96,9 @@ function chooser(options: GrowOptions, prefersSource: (stored: TurnPart, source:
   return (givenStored, givenSource) => {
     if (isDeepStrictEqual(givenStored, givenSource)) return givenStored;
     const [stored, source] = shareMarkers(givenStored, givenSource, mayReturn);
-    const surplus = (marker?: string) => countMarkers(stored, marker) - countMarkers(source, marker);
+    // The call as it was requested repeats its input, and only one form may have that.
+    const count = (part: TurnPart, marker?: string) => countMarkers({ ...part, requested: null }, marker);
+    const surplus = (marker?: string) => count(stored, marker) - count(source, marker);
 
     if (surplus() <= 0) return prefersSource(stored, source) ? source : stored;
     return options.reread && (options.isUnhidden || surplus(hiddenMarker) <= 0) ? source : stored;

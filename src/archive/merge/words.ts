@@ -4,8 +4,8 @@ import type { Session } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import { anyMarker } from '../withhold/text.ts';
 
-// Markers, and the escapes that one reader decodes and another leaves.
-const notWords = new RegExp(String.raw`${anyMarker}|\\+[nrt]|&#?\w+;`, 'g');
+// Markers, the escapes that one reader decodes and another leaves, and the end of a subject that names several files.
+const notWords = new RegExp(String.raw`${anyMarker}|\\+[nrt]|&#?\w+;| and \d+ more$`, 'g');
 
 // Ours, or a reader's own choice of words.
 const labels = new Set('type kind status change language mediaType data model name at requested usage'.split(' '));
