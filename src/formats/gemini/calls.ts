@@ -28,7 +28,7 @@ function resultText(parts: JsonObject[]): string {
   const [text = ''] = texts
     .filter(Boolean)
     .join('\n')
-    .split(/\n+--- Newly Discovered Project Context ---\n/, 1);
+    .split(/\n{1,2}--- Newly Discovered Project Context ---\n/, 1);
   if (text.startsWith('<activated_skill')) return '';
   return /^<untrusted_context>\n([^]*)\n<\/untrusted_context>$/.exec(text)?.[1] ?? text;
 }
