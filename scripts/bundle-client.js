@@ -1,10 +1,11 @@
 // Bundles the browser's code. scripts/compile.js saves the result in lib/, and a run from source asks for it afresh.
 import { createHash } from 'node:crypto';
-import { relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const fromRoot = (path) => relative(root, path).replaceAll('\\', '/');
 
 /** What `<Script name="…" />` can load, from src/site/client/. */
 const entryPoints = {
@@ -39,38 +40,60 @@ async function embedStyles() {
   return { path: `assets/embed.${createHash('sha256').update(code).digest('hex').slice(0, 8)}.css`, content: code };
 }
 
+/**
+ * A session's page loads these as one file each. Split, they are a dozen requests that queue ahead of its styles. What
+ * they import on demand has its own copy of any module that they hold.
+ */
+const unsplit = ['layout', 'session'];
+
+const settings = {
+  absWorkingDir: root,
+  outdir: 'assets',
+  entryNames: '[name].[hash]',
+  chunkNames: '[name].[hash]',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2023',
+  // Shiki's table of languages can import every grammar, but browsers fetch those that the site has.
+  external: ['@shikijs/langs/*'],
+  write: false,
+  metafile: true,
+};
+
+const outputOf = ({ outputs }, source) => Object.keys(outputs).find((path) => outputs[path].entryPoint === source);
+
+/** Points each `import()` at the file that another build made of it. */
+const importOnDemandFrom = (metafile) => ({
+  name: 'import-on-demand',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      return { path: `./${basename(outputOf(metafile, fromRoot(join(resolveDir, path))))}`, external: true };
+    }),
+});
+
 export async function bundleClient() {
   const sources = Object.entries(entryPoints).map(([name, file]) => [name, `src/site/client/${file}`]);
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: Object.fromEntries(sources),
-    outdir: 'assets',
-    entryNames: '[name].[hash]',
-    chunkNames: '[name].[hash]',
-    bundle: true,
-    splitting: true,
-    minify: true,
-    format: 'esm',
-    target: 'es2023',
-    write: false,
-    metafile: true,
+  const split = await build({ ...settings, entryPoints: Object.fromEntries(sources), splitting: true });
+  const whole = await build({
+    ...settings,
+    entryPoints: Object.fromEntries(sources.filter(([name]) => unsplit.includes(name))),
+    plugins: [importOnDemandFrom(split.metafile)],
   });
 
+  const metafile = { outputs: { ...whole.metafile.outputs, ...split.metafile.outputs } };
+  const outputFiles = [...whole.outputFiles, ...split.outputFiles];
   const withImports = (path) => [
     path,
     ...metafile.outputs[path].imports.flatMap(({ kind, path }) =>
       kind === 'import-statement' ? withImports(path) : [],
     ),
   ];
-  const outputOf = (source) =>
-    Object.keys(metafile.outputs).find((path) => metafile.outputs[path].entryPoint === source);
 
-  const files = outputFiles.map(({ path, text }) => ({
-    path: relative(root, path).replaceAll('\\', '/'),
-    content: text,
-  }));
+  const files = outputFiles.map(({ path, text }) => ({ path: fromRoot(path), content: text }));
   const scripts = Object.fromEntries(
-    sources.map(([name, source]) => [name, [...new Set(withImports(outputOf(source)))]]),
+    sources.map(([name, source]) => [name, [...new Set(withImports(outputOf(metafile, source)))]]),
   );
   const embed = await embedStyles();
 

@@ -7,12 +7,13 @@ import type { Options } from '../options/schema.ts';
 import { compileComponent } from '../render/components/container.ts';
 import type { Context, Surface } from '../render/context.ts';
 import { highlightPieces } from '../render/highlight/pieces.ts';
-import { renderGlance } from '../render/page/glance.ts';
-import { headerView } from '../render/page/heading.ts';
-import { renderOutline } from '../render/page/outline.ts';
-import { h, serialise } from '../render/tree.ts';
+import { renderOverview } from '../render/page/overview.ts';
+import { headerView } from '../render/page/header.ts';
+import { outlineEntries, renderOutline } from '../render/page/outline.ts';
+import { workOf } from '../render/page/work.ts';
+import { h } from '../render/tree.ts';
 import { renderTurn } from '../render/turns.ts';
-import { finishTurns } from '../render/views.ts';
+import { finishTurns, serialise } from '../render/views.ts';
 
 const surface: Surface = {
   ids: true,
@@ -52,7 +53,10 @@ export interface HtmlSettings {
 /** The session's page as one file that holds everything, runs no script and asks the network for nothing. */
 export async function exportHtml(session: Session, { permalink, notes, components }: HtmlSettings): Promise<string> {
   const context: Context = { session, surface, pieces: [], anchor: 't1' };
-  const glance = renderGlance(session, context, (anchor) => `#${anchor}`);
+  const work = workOf(session);
+  const addressOf = (anchor: string) => `#${anchor}`;
+  const overview = renderOverview(session, work.files, context, addressOf);
+  const outline = renderOutline(outlineEntries(session.turns, work), work, addressOf);
   const turns = session.turns.map((turn) => renderTurn(turn, context));
 
   const [{ render, styles }] = await Promise.all([
@@ -61,10 +65,10 @@ export async function exportHtml(session: Session, { permalink, notes, component
   ]);
   const body = await render({
     session,
-    header: headerView(session, {}),
+    header: headerView(session, work, { addressOf }),
     permalink,
     notes,
-    html: { glance: serialise(glance), outline: serialise(renderOutline(session)) },
+    html: { glance: serialise(overview), outline: serialise(outline) },
     turns: finishTurns(turns),
   });
 

@@ -18,7 +18,10 @@ export interface Surface {
   imageAddress(image: Image & { data: string }): string;
 }
 
-/** A stretch of a long body. */
+/** The address of an anchor, which may be on another of the session's pages. */
+export type AddressOf = (anchor: string) => string;
+
+/** A part of a long body. */
 export interface Chunk {
   code: Element;
   /** The classes of the frame that it belongs in. */

@@ -5,9 +5,8 @@ import { fenceListing } from './code/listings.ts';
 import type { Context, Surface } from './context.ts';
 import { highlightPieces } from './highlight/pieces.ts';
 import { imagePath } from './page/side-files.ts';
-import { serialise } from './tree.ts';
 import { renderTurn } from './turns.ts';
-import { finishTurns, type TurnView } from './views.ts';
+import { finishTurns, serialise, type TurnView } from './views.ts';
 
 /**
  * Chosen turns, for another page. They have no ids and no side files of their own: their links, images and overflow

@@ -1,5 +1,4 @@
 import type { Element, ElementContent, Properties } from 'hast';
-import { hastToHtml } from 'satteri';
 import { spanCutter, type Span } from './spans.ts';
 
 /** A string is always text. What is empty or false is left out, so that a part can hang on a condition. */
@@ -11,28 +10,24 @@ function collect(content: Content, nodes: ElementContent[]): ElementContent[] {
   return nodes;
 }
 
+export const nodesOf = (content: Content) => collect(content, []);
+
 /** Named as in hast, but with lists such as `className` as the one string that they are written as. */
 export type Attributes = Record<string, string | number | boolean | null | undefined>;
 
 /** hastscript takes over twice as long, since it parses each selector and attribute name. */
 export function h(tagName: string, attributes: Attributes = {}, ...content: Content[]): Element {
-  return { type: 'element', tagName, properties: attributes as Properties, children: collect(content, []) };
+  return { type: 'element', tagName, properties: attributes as Properties, children: nodesOf(content) };
 }
 
 /** Puts `separator` between the items that are not left out. */
 export function joined(content: Content, separator: string): Content {
-  return collect(content, []).map((node, index) => (index ? [separator, node] : node));
+  return nodesOf(content).map((node, index) => (index ? [separator, node] : node));
 }
 
 /** Blocks get a line break between them, so that their words stay apart in the page's plain text. */
 export function stack(...content: Content[]): Content {
   return joined(content, '\n');
-}
-
-/** Six times as fast as hast-util-to-html. */
-export function serialise(content: Content): string {
-  const nodes = collect(content, []);
-  return nodes.length > 0 ? hastToHtml(nodes) : '';
 }
 
 /** Wraps spans of the text that these elements hold between them, inside whatever already wraps it. */

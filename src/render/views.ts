@@ -1,21 +1,35 @@
 // What the components in components/ draw. A view is plain data, so it is made in a worker thread and cached as JSON.
 // Every `Html` field is safe for `set:html`. Every other string is transcript text.
+import { hastToHtml } from 'satteri';
 import type { Outcome, Prompt, ToolKind } from '../model/session.ts';
 import type { TimeStyle } from '../model/times.ts';
 import type { IconName } from './icons.ts';
-import { type Content, serialise } from './tree.ts';
+import { type Content, nodesOf } from './tree.ts';
 
-/** A tree that becomes HTML when its view is written as JSON, by which time its code has been highlighted. */
-export interface PendingHtml {
-  toJSON(): string;
+/** Six times as fast as hast-util-to-html, but not for browsers. */
+export function serialise(content: Content): string {
+  const nodes = nodesOf(content);
+  return nodes.length > 0 ? hastToHtml(nodes) : '';
 }
+
+/** A tree that becomes HTML in `finishTurns`, by which time its code has been highlighted. */
+export type PendingHtml = () => string;
 
 export function pendingHtml(content: Content): PendingHtml {
-  return { toJSON: () => serialise(content) };
+  return () => serialise(content);
 }
 
+function finish(view: object): void {
+  for (const [key, value] of Object.entries(view)) {
+    if (typeof value === 'function') Reflect.set(view, key, value());
+    else if (value && typeof value === 'object') finish(value);
+  }
+}
+
+/** Changes the views in place. */
 export function finishTurns(turns: TurnView<PendingHtml>[]): TurnView[] {
-  return JSON.parse(JSON.stringify(turns));
+  finish(turns);
+  return turns as unknown as TurnView[];
 }
 
 export interface Linked {

@@ -50,7 +50,7 @@ test('a small session is wholly highlighted, and a large one names the grammars 
   const small = await render([['Do it', change]]);
   const large = await render([['Do it', reply('```py\npass\n```'), ...Array(1000).fill(change)]]);
 
-  expect(small.languages).toEqual([]);
+  expect(small.pages[0].transcript).not.toContain('data-language');
   expect(small.pages[0].transcript).toContain('<span class="k">func</span>');
   expect(large.languages).toEqual(['go']);
   expect(large.pages[0].transcript).toContain('<span class="k">pass</span>');
@@ -121,7 +121,7 @@ test('the header links its chips, shows tokens and leaves out what is unknown', 
 test.each([
   ['https://example.com/team/shop/', 'https://example.com/team/shop/commit/abc1234'],
   ['git@example.com:team/shop.git', 'https://example.com/team/shop/commit/abc1234'],
-  ['javascript:alert(1)', '/?tag=git_commit%3Aabc1234'],
+  ['javascript:alert(1)', '/?commit=abc1234'],
 ])('with the repository %s, a commit links to %s', async (repositoryUrl, href) => {
   const { pages } = await render([['Hi']], { repositoryUrl, tags: { git_commit: 'abc1234' } });
   expect(pages[0].heading).toContain(`href="${href}"`);

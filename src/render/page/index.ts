@@ -1,22 +1,26 @@
 import { pageOfAnchor } from '../../model/anchors.ts';
 import { sessionPath } from '../../model/permalinks.ts';
 import type { Session } from '../../model/session.ts';
+import { turnAnchor } from '../../model/walk.ts';
 import type { Context, Surface } from '../context.ts';
+import { languageOf } from '../highlight/languages.ts';
 import { highlightPieces } from '../highlight/pieces.ts';
-import { serialise } from '../tree.ts';
 import { renderTurn } from '../turns.ts';
-import { finishTurns, type HeaderView, type TurnView } from '../views.ts';
-import { renderGlance } from './glance.ts';
-import { headerView, type HeadingOptions } from './heading.ts';
-import { renderOutline } from './outline.ts';
+import { finishTurns, serialise, type HeaderView, type TurnView } from '../views.ts';
+import { renderOverview } from './overview.ts';
+import { headerView } from './header.ts';
+import { mostOutlineRows, outlineEntries, renderOutline } from './outline.ts';
 import { bodyLimitOf, paginate } from './paginate.ts';
 import { imagePath, renderRests, restPacker } from './side-files.ts';
+import { type WorkOptions, workOf } from './work.ts';
 
 /** A page of a session's turns. `glance` and `outline` are HTML, each `''` where there is nothing to show. */
 export interface PageView {
   /** Below the session's folder: `''` for the first page. */
   path: string;
   firstAnchor: string;
+  /** The anchor of the last turn that has any part on the page. */
+  lastTurn: string;
   header: HeaderView;
   glance: string;
   outline: string;
@@ -38,7 +42,7 @@ const pagePath = (index: number) => (index === 0 ? '' : `parts/${index + 1}/`);
 /** `version` names the overflow pages, so it must change whenever they could. */
 export async function renderSession(
   session: Session,
-  { base, version, ...options }: Omit<HeadingOptions, 'list'> & { base: string; version: string },
+  { base, version, ...options }: WorkOptions & { base: string; version: string },
 ): Promise<RenderedSession> {
   const folder = sessionPath(base, session.id);
   const bodyLimit = bodyLimitOf(session);
@@ -60,14 +64,19 @@ export async function renderSession(
     },
   };
 
-  const header = headerView(session, { ...options, list: base });
-  const nearby = (anchor: string) => (pageOfAnchor(anchor, firstAnchors) === 0 ? `#${anchor}` : addressOf(anchor));
-  const languages = new Set<string>();
+  const work = workOf(session, options);
+  const entries = outlineEntries(session.turns, work);
+  const entriesByPage = Map.groupBy(entries, ({ turn }) => pageOfAnchor(turnAnchor(turn), firstAnchors));
+  // The Changes view is highlighted in the browser.
+  const languages = new Set(work.files.flatMap(({ path }) => languageOf(path) ?? []));
   const pages: PageView[] = [];
 
   for (const [index, { firstAnchor, turns }] of shares.entries()) {
+    const nearby = (anchor: string) =>
+      pageOfAnchor(anchor, firstAnchors) === index ? `#${anchor}` : addressOf(anchor);
+    const outlined = entries.length <= mostOutlineRows ? entries : (entriesByPage.get(index) ?? []);
     const context: Context = { session, surface, pieces: [], anchor: firstAnchor };
-    const glance = index === 0 && renderGlance(session, context, nearby);
+    const overview = index === 0 && renderOverview(session, work.files, context, nearby);
     const views = turns.map((turn) => renderTurn(turn, context));
 
     for (const language of await highlightPieces(context.pieces, 'page')) languages.add(language);
@@ -75,9 +84,10 @@ export async function renderSession(
     pages.push({
       path: pagePath(index),
       firstAnchor,
-      header,
-      glance: serialise(glance),
-      outline: serialise(renderOutline({ ...session, turns })),
+      lastTurn: turnAnchor(turns.at(-1) ?? { number: 1 }),
+      header: headerView(session, work, { list: base, addressOf: nearby }),
+      glance: serialise(overview),
+      outline: serialise(renderOutline(outlined, work, nearby)),
       turns: finishTurns(views),
       movedAnchors: session.movedAnchors,
     });

@@ -1,23 +1,16 @@
 import { failureOf, subjectOf } from '../../model/calls.ts';
-import { changesOf, type LineCounts } from '../../model/changes.ts';
+import { changesOf } from '../../model/changes.ts';
 import { providerOf, toolLabel } from '../../model/providers.ts';
 import type { Outcome, ToolCall } from '../../model/session.ts';
 import { clipped } from '../../model/text.ts';
 import { countLines } from '../code/frame.ts';
 import type { Context } from '../context.ts';
-import { h, joined, type Content } from '../tree.ts';
+import { renderLineCounts } from '../page/files.ts';
+import { h, type Content } from '../tree.ts';
 import { pendingHtml, type PendingHtml, type ToolLine } from '../views.ts';
 import { counted } from '../words.ts';
 
 const subjectLength = 160;
-
-export function renderLineCounts({ added, removed }: LineCounts): Content {
-  const counts = [
-    added > 0 && h('span', { className: 'added' }, `+${added}`),
-    removed > 0 && h('span', { className: 'removed' }, `−${removed}`),
-  ];
-  return joined(counts, ' ');
-}
 
 export function renderFailure(outcome: Outcome | undefined, count?: number): Content {
   const failure = failureOf(outcome);

@@ -28,9 +28,9 @@ export async function renderSessions({ items, context }: Batch<SessionJob, Conte
   return units;
 }
 
-async function renderUnit({ key, body, repositoryUrl }: SessionJob, { base, folder }: Context) {
+async function renderUnit({ key, summary, body, repositoryUrl }: SessionJob, { base, folder }: Context) {
   const session = loadBody(body);
-  const rendered = await renderSession(session, { base, repositoryUrl, version: key.slice(0, 12) });
+  const rendered = await renderSession(session, { base, summary, repositoryUrl, version: key.slice(0, 12) });
   const sessionFolder = sessionPath('', session.id);
   const sideFiles: { path: string; content: Uint8Array }[] = [...rendered.images];
 
@@ -39,8 +39,8 @@ async function renderUnit({ key, body, repositoryUrl }: SessionJob, { base, fold
   if ('bytes' in data) sideFiles.push({ path: data.path, content: data.bytes });
 
   const views = rendered.pages.map((page): SessionPageView => {
-    const pages = rendered.pages.map(({ path, firstAnchor }) => {
-      return { href: base + sessionFolder + path, firstAnchor, current: path === page.path };
+    const pages = rendered.pages.map(({ path, firstAnchor, lastTurn }) => {
+      return { href: base + sessionFolder + path, firstAnchor, lastTurn, current: path === page.path };
     });
     return { ...page, pages, resume: resumeCommand(session), exportSource };
   });

@@ -5,6 +5,8 @@ import { getManifest, getSessions } from '../sessions.ts';
 
 const maxRelated = 6;
 
+export type SessionLink = Pick<Summary, 'id' | 'title'>;
+
 /**
  * The static paths of sessions' pages or of their overflow pages. Astro renders one again only when its `cacheKey`
  * changes, so the key must cover all that the page shows.
@@ -22,13 +24,18 @@ export async function sessionPaths<Params>(kind: 'pages' | 'overflow', paramsOf:
       .filter((other) => other !== summary)
       .slice(0, maxRelated);
 
+  const byId = new Map(summaries.map((summary) => [summary.id, summary]));
+  const linksTo = (ids: string[] = []) =>
+    ids.flatMap((id) => byId.get(id) ?? []).map(({ id, title }): SessionLink => ({ id, title }));
+
   return summaries.flatMap((session) => {
     const related = relatedTo(session);
-    const shown = JSON.stringify([siteKey, session, related]);
+    const chain = { earlier: linksTo(session.continues), later: linksTo(session.continuedBy) };
+    const shown = JSON.stringify([siteKey, session, related, chain]);
 
     return (views.get(session.id) ?? []).map((view) => ({
       params: { id: session.id, ...paramsOf(view.path) },
-      props: { session, related, view },
+      props: { session, related, chain, view },
       // Without a key Astro keeps no copy. A host's cache is not ours to clear when a session is retracted.
       ...(options.isStandalone && { cacheKey: hash('sha256', view.digest + shown, 'base64url') }),
     }));

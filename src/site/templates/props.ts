@@ -4,7 +4,7 @@ import type { PageView } from '../../render/page/index.ts';
 /** What the cache holds for a page of a session. */
 export interface SessionPageView extends PageView {
   /** Every page of the session: one, unless it is very long. */
-  pages: { href: string; firstAnchor: string; current: boolean }[];
+  pages: { href: string; firstAnchor: string; lastTurn: string; current: boolean }[];
   resume: string | null;
   /** Where the Export menu gets the session: inline JSON, or a side file. */
   exportSource: { json?: string; href?: string };

@@ -17,14 +17,16 @@ async function write(text: string): Promise<void> {
 
 const status = Object.assign(document.createElement('p'), { className: 'visually-hidden', role: 'status' });
 
-/** Copies, and shows on the button whether it worked. */
-export async function copy(button: HTMLElement, text: string): Promise<void> {
+/** Copies, and shows on the button whether it worked. Nothing is copied if the text fails to arrive. */
+export async function copy(button: HTMLElement, text: string | Promise<string>): Promise<void> {
   if (!status.isConnected) document.querySelector('main')?.append(status);
 
-  const copied = await write(text).then(
-    () => true,
-    () => false,
-  );
+  const copied = await Promise.resolve(text)
+    .then(write)
+    .then(
+      () => true,
+      () => false,
+    );
 
   button.dataset.copied = String(copied);
   status.textContent = copied ? 'Copied' : 'Could not copy';

@@ -1,8 +1,7 @@
 import { anchorNumbers, movedTarget, pageOfAnchor } from '../../../model/anchors.ts';
 import { sessionPath } from '../../../model/permalinks.ts';
-import { showOnly } from './view.ts';
-
-const settling = { stillFrames: 4, mostFrames: 20 };
+import { restorePlace, settle } from './place.ts';
+import { currentView, showView } from './view.ts';
 
 /** Opens whatever hides an element. */
 function reveal(element: Element): void {
@@ -11,25 +10,16 @@ function reveal(element: Element): void {
   }
 
   element.closest('.clamped')?.nextElementSibling?.setAttribute('open', '');
-  if (element.closest('details, [data-block="notice"]')) showOnly('all');
+  const isStep = element.closest('details, [data-block="notice"]') || element.matches('.turn:not(:has(> .prompt))');
+  if (isStep || currentView() === 'changes') void showView('all');
 }
 
-/** On a long page, turns take their true height only once they are near, which can move the target again. */
-async function bringIntoView(element: Element, block: ScrollLogicalPosition): Promise<void> {
-  element.scrollIntoView({ block });
-  if (!element.closest('.long')) return;
-
-  for (let frame = 0, still = 0; frame < settling.mostFrames && still < settling.stillFrames; frame++) {
-    const { top } = element.getBoundingClientRect();
-    await new Promise(requestAnimationFrame);
-
-    still = Math.abs(element.getBoundingClientRect().top - top) < 1 ? still + 1 : 0;
-    if (still === 0) element.scrollIntoView({ block });
-  }
+function bringIntoView(element: Element, block: ScrollLogicalPosition): Promise<void> {
+  return settle(element, () => element.scrollIntoView({ block }));
 }
 
 /** The page of a very long session that holds the anchor, if that is not this one. */
-function otherPageOf(anchor: string): string | undefined {
+export function otherPageOf(anchor: string): string | undefined {
   const links = [...document.querySelectorAll<HTMLAnchorElement>('.pager.top a')];
   const firstAnchors = links.map(({ dataset }) => dataset.first ?? '');
   const link = links[pageOfAnchor(anchor, firstAnchors)];
@@ -52,9 +42,25 @@ function nearest(anchor: string): HTMLElement | null {
   return document.getElementById(anchor) ?? (anchor.includes('-') ? nearest(anchor.replace(/-\d+$/, '')) : null);
 }
 
+/** `#changes` is the Changes view, and `#changes:src/cart.ts` a file in it. */
+async function landOnChanges(anchor: string): Promise<void> {
+  await showView('changes');
+  if (currentView() !== 'changes') return;
+
+  const file = [...document.querySelectorAll<HTMLDetailsElement>('.changed-file')].find(
+    ({ id }) => id === anchor || encodeURI(id) === anchor,
+  );
+  if (!file) return scrollTo({ top: 0 });
+
+  file.open = true;
+  await bringIntoView(file, 'start');
+}
+
 /** Goes to the address's anchor, and there to the text that `query` matches. */
 async function land(query: string | null): Promise<void> {
   const anchor = location.hash.slice(1);
+  if (/^changes(:|$)/.test(anchor)) return landOnChanges(anchor);
+  if (!anchor && currentView() === 'changes') return showView('all');
   if (!anchorNumbers(anchor)) return;
 
   const moved = movedAddress(anchor);
@@ -85,18 +91,23 @@ async function land(query: string | null): Promise<void> {
   await bringIntoView(mark, 'center');
 }
 
-export function followLinks(): void {
-  const arrive = () => {
-    for (const mark of document.querySelectorAll(':is(.session-header, .transcript) mark'))
-      mark.replaceWith(...mark.childNodes);
-    void land(new URLSearchParams(location.search).get('q'));
-  };
+/** `place` is where the reader left this entry of the history, on a reload or on going back. */
+async function arrive(place?: Parameters<typeof restorePlace>[0]): Promise<void> {
+  const query = new URLSearchParams(location.search).get('q');
+  for (const mark of document.querySelectorAll(':is(h1, .transcript) mark')) mark.replaceWith(...mark.childNodes);
 
-  // A link to where the address already points fires no event, though its fold may have been closed since.
-  document.addEventListener('click', ({ target }) => {
-    if ((target as Element).closest('a')?.href === location.href) arrive();
+  if (query || !place) await land(query);
+  if (place) await restorePlace(place);
+}
+
+export function followLinks(): void {
+  // A link to where the address already points need fire no event, though its fold may have been closed since.
+  document.addEventListener('click', (event) => {
+    if ((event.target as Element).closest('a')?.href !== location.href || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    void arrive();
   });
 
-  addEventListener('hashchange', arrive);
-  arrive();
+  addEventListener('popstate', ({ state }) => arrive(state?.place));
+  void arrive(history.state?.place);
 }

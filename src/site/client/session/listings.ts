@@ -14,7 +14,7 @@ const nearing = new IntersectionObserver(
   { rootMargin: '600px' },
 );
 
-function watch(root: ParentNode): void {
+export function watchListings(root: ParentNode): void {
   for (const code of root.querySelectorAll('.code code')) {
     if (!code.closest('details:not([open])')) nearing.observe(code);
   }
@@ -25,10 +25,7 @@ function addCopyButton(listing: Element | null): void {
 
   const button = Object.assign(document.createElement('button'), { className: 'button copy', ariaLabel: 'Copy code' });
   button.dataset.icon = 'copy';
-  button.onclick = async () => {
-    while (await loadRest(listing));
-    await copy(button, listing.querySelector('pre')?.textContent ?? '');
-  };
+  button.onclick = () => copy(button, wholeText(listing));
 
   listing.append(button);
 }
@@ -36,10 +33,11 @@ function addCopyButton(listing: Element | null): void {
 // Many rests share a page, and a reader who wants one often wants the next.
 let lastPage: { address: string; page: Promise<Document> } | undefined;
 
-function fetchPage(address: string): Promise<Document> {
+export function fetchPage(address: string): Promise<Document> {
   if (lastPage?.address !== address) {
     const parse = async (response: Response) => new DOMParser().parseFromString(await response.text(), 'text/html');
     lastPage = { address, page: fetch(address).then(parse) };
+    lastPage.page.catch(() => (lastPage = undefined));
   }
 
   return lastPage.page;
@@ -58,13 +56,27 @@ export async function loadRest(listing: Element): Promise<boolean> {
   const code = rest?.querySelector('code');
   link.ariaBusy = null;
 
-  if (!code) lastPage = undefined;
+  if (!code) {
+    lastPage = undefined;
+    link.ariaLive = 'polite';
+    link.textContent = 'The rest could not be loaded. Try again';
+  }
   if (!code || !link.isConnected) return Boolean(code);
 
   listing.querySelector('pre')?.append(code);
   link.replaceWith(rest?.querySelector('.more') ?? '');
   nearing.observe(code);
   return true;
+}
+
+/** Fails rather than give only the head of a long body. */
+export async function wholeText(listing: Element): Promise<string> {
+  while (await loadRest(listing));
+
+  const text = listing.querySelector('pre')?.textContent ?? '';
+  const link = listing.querySelector<HTMLAnchorElement>('.more');
+  if (link?.matches(restLink)) throw new Error('The rest could not be loaded.');
+  return link ? (await import('./embedded-code.ts')).textFromSession(link, text) : text;
 }
 
 /** Colours and copy buttons for the page's code, and the rest of a long body in place. */
@@ -76,9 +88,8 @@ export function followListings(): void {
 
     event.preventDefault();
     if (await loadRest(listing)) listing.querySelector('pre')?.focus({ preventScroll: true });
-    else location.assign(link.href);
   });
 
-  document.addEventListener('toggle', ({ target }) => watch(target as Element), { capture: true });
-  watch(document);
+  document.addEventListener('toggle', ({ target }) => watchListings(target as Element), { capture: true });
+  watchListings(document);
 }

@@ -1,60 +1,93 @@
-const turns = [...document.querySelectorAll<HTMLElement>('.turn')];
+import { otherPageOf } from './landing.ts';
+import { lastAbove, restingLine } from './place.ts';
+import { currentView, viewElement } from './view.ts';
+
 const outline = document.getElementById('outline');
 
-/** Where a turn's top comes to rest when a link leads to it. */
-const restingLine = () => parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
-
-/** The index of the last turn that starts above a height in the window, or -1. */
-function turnAbove(height: number): number {
-  let [low, high] = [0, turns.length];
-
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((turns[middle]?.getBoundingClientRect().top ?? 0) <= height) low = middle + 1;
-    else high = middle;
-  }
-
-  return low - 1;
+/** The view's turns or files, without a turn that began on an earlier page. */
+function sections(): HTMLElement[] {
+  const all = [...(viewElement()?.querySelectorAll<HTMLElement>(':scope > [id]') ?? [])];
+  return all[0]?.matches('.turn') && otherPageOf(all[0].id) ? all.slice(1) : all;
 }
 
-// The last turns may be too short to scroll to the top, so one that was asked for counts for as long as it is in view.
-function askedTurn(): number {
-  const turn = document.querySelector<HTMLElement>('.turn:target');
-  const top = turn?.getBoundingClientRect().top ?? -1;
-  const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
-  return turn && atEnd && top >= 0 && top < innerHeight ? turns.indexOf(turn) : -1;
+const isAtEnd = () => scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+
+// The last sections may be too short to scroll to the top, so one that was asked for counts for as long as it is in view.
+function askedSection(among: HTMLElement[]): number {
+  const section = among.find((element) => element.matches(':target'));
+  const top = section?.getBoundingClientRect().top ?? -1;
+  return section && isAtEnd() && top >= 0 && top < innerHeight ? among.indexOf(section) : -1;
 }
 
-/** Moves to the next turn, or back to the start of this one and then to the one before. */
+/** Moves to the next turn or file, or back to the start of this one and then to the one before. */
 export function step(direction: 1 | -1): void {
-  const asked = askedTurn();
-  const beside = direction > 0 ? turnAbove(restingLine() + 4) + 1 : turnAbove(restingLine() - 4);
-  const turn = turns[asked === -1 ? beside : asked + direction];
+  const among = sections();
+  const asked = askedSection(among);
+  const beside = direction > 0 ? lastAbove(among, restingLine() + 4) + 1 : lastAbove(among, restingLine() - 4);
+  const section = among[asked === -1 ? beside : asked + direction];
+  if (section) return location.replace(`#${encodeURI(section.id)}`);
 
-  if (turn) location.replace(`#${turn.id}`);
-  else document.querySelector<HTMLElement>(`.pager [rel=${direction > 0 ? 'next' : 'prev'}]`)?.click();
+  const page = document.querySelector<HTMLAnchorElement>(`.pager [rel=${direction > 0 ? 'next' : 'prev'}]`);
+  if (page && currentView() !== 'changes') location.assign(page.href + (direction > 0 ? '' : `#${page.dataset.last}`));
 }
 
-function markCurrent(): void {
-  const atEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
-  const reading = turnAbove(atEnd ? innerHeight : restingLine() + 80);
-  const turn = turns[askedTurn()] ?? turns[Math.max(0, reading)];
-  const link = outline?.querySelector<HTMLElement>(`.prompts [href="#${turn?.id}"]`);
+/** The outline's link for the turn or file that is being read. */
+function currentLink(): HTMLElement | undefined {
+  const among = sections();
+  const reading = lastAbove(among, scrollY > 0 && isAtEnd() ? innerHeight : restingLine() + 80);
+  const id = (among[askedSection(among)] ?? among[Math.max(0, reading)] ?? viewElement()?.firstElementChild)?.id ?? '';
+  const links = (selector: string) => [...(outline?.querySelectorAll<HTMLElement>(selector) ?? [])];
+
+  return currentView() === 'changes'
+    ? links('.path').find(({ title }) => id === `changes:${title}`)
+    : links('[data-number]').findLast(({ dataset }) => Number(dataset.number) <= Number(id.slice(1)));
+}
+
+/** Not with scrollIntoView, which would move the page too. */
+function scrollOutlineTo(element: Element | null | undefined): void {
+  const scroller = outline?.matches(':popover-open') ? outline : element?.closest('ol, ul');
+  if (!element || !scroller) return;
+
+  const offset = element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollBy({ top: offset - scroller.clientHeight / 2 });
+}
+
+function showCurrent(): void {
+  const link = currentLink();
   if (!link || link.ariaCurrent) return;
 
   outline?.querySelector('[aria-current]')?.removeAttribute('aria-current');
   link.ariaCurrent = 'location';
+  if (!outline?.matches(':hover')) scrollOutlineTo(link);
+}
 
-  // Not scrollIntoView, which would move the page too.
-  const list = link.closest('ol');
-  list?.scrollTo({ top: link.offsetTop - list.clientHeight / 2 });
+/** Opens the outline if it is behind its button, and moves the focus to one of its links. */
+export function focusOutline(selector = '[aria-current]'): void {
+  if (!outline?.checkVisibility()) outline?.showPopover();
+
+  const link = outline?.querySelector<HTMLElement>(selector) ?? outline?.querySelector('a');
+  link?.focus({ preventScroll: true });
+  scrollOutlineTo(link);
 }
 
 export function followScroll(): void {
   if (!outline) return;
 
-  outline.addEventListener('click', ({ target }) => (target as Element).closest('a') && outline.hidePopover());
-  addEventListener('scroll', markCurrent, { passive: true });
-  addEventListener('hashchange', markCurrent);
-  requestAnimationFrame(markCurrent);
+  outline.addEventListener('click', ({ target }) => {
+    const link = (target as Element).closest('a');
+    if (link) outline.hidePopover();
+    if (!link?.matches('.path')) return;
+
+    // A file leads to its first edit in the transcript, and to its diff in the Changes view.
+    link.dataset.edit ??= link.href;
+    link.href = currentView() === 'changes' ? `#changes:${encodeURI(link.title)}` : link.dataset.edit;
+  });
+
+  outline.addEventListener('toggle', () => {
+    if (!outline.querySelector(':focus')) scrollOutlineTo(outline.querySelector('[aria-current]'));
+  });
+
+  addEventListener('scroll', showCurrent, { passive: true });
+  addEventListener('hashchange', showCurrent);
+  requestAnimationFrame(showCurrent);
 }

@@ -2,15 +2,21 @@ import '../export/menu.ts';
 import { copy } from './copy.ts';
 import { followLinks } from './landing.ts';
 import { followListings } from './listings.ts';
-import { followScroll, step } from './outline.ts';
-import { setFolds, showOnly, toggleConversation } from './view.ts';
+import { focusOutline, followScroll, step } from './outline.ts';
+import { rememberPlace, savePlace } from './place.ts';
+import { chooseView, setFolds, toggleView } from './view.ts';
 
 const help = document.querySelector<HTMLDialogElement>('#shortcuts');
 
 const shortcuts: Record<string, () => void> = {
   j: () => step(1),
   k: () => step(-1),
-  c: toggleConversation,
+  c: () => toggleView('conversation'),
+  d() {
+    savePlace();
+    toggleView('changes');
+  },
+  o: () => focusOutline(),
   e: () => setFolds(true),
   E: () => setFolds(false),
   '?': () => help?.showModal(),
@@ -22,19 +28,26 @@ document.addEventListener('keydown', (event) => {
   shortcuts[event.key]?.();
 });
 
-document.addEventListener('click', ({ target }) => {
+document.addEventListener('click', (event) => {
+  const { target } = event;
   if (target === help) help?.close();
+
+  if ((target as Element).closest('a[href="#commits"]')) {
+    event.preventDefault();
+    focusOutline('#commits a');
+  }
 
   const button = (target as Element).closest<HTMLElement>('.session-actions button');
   if (!button) return;
 
   const { view, key, copyText, copyLink } = button.dataset;
-  if (view) showOnly(view);
+  if (view) chooseView(view);
   if (key) shortcuts[key]?.();
   if (copyText) void copy(button, copyText);
   if (copyLink) void copy(button, new URL(copyLink, location.href).href);
 });
 
 followListings();
+rememberPlace();
 followLinks();
 followScroll();

@@ -3,15 +3,21 @@ import { facetValues, facets, type Facet } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import type { Session, Usage } from '../../model/session.ts';
 import { clipped } from '../../model/text.ts';
+import { commitTag, isCommitHash } from '../../model/work/commits.ts';
+import type { AddressOf } from '../context.ts';
 import type { IconName } from '../icons.ts';
 import type { Chip, HeaderView } from '../views.ts';
 import { counted } from '../words.ts';
+import type { SessionWork } from './work.ts';
 
-export interface HeadingOptions {
-  /** The address of the list of sessions. Without it, chips are no links. */
+export interface HeaderLinks {
+  /** The address of the list of sessions. Without it, a chip for a filter is no link. */
   list?: string | undefined;
-  repositoryUrl?: string | undefined;
+  addressOf: AddressOf;
 }
+
+/** The outline lists them all. */
+const shown = { commits: 3, pullRequests: 3 };
 
 const chipOrder: Facet[] = ['provider', 'model', ...facets];
 const facetIcons: Partial<Record<Facet, IconName>> = {
@@ -20,28 +26,13 @@ const facetIcons: Partial<Record<Facet, IconName>> = {
   branch: 'branch',
   tag: 'tag',
 };
-const isWebAddress = (address: string) => /^https?:\/\//i.test(address);
 
-/** The web address of a commit, from a repository's address as a browser or `git remote` gives it. */
-function commitAddress(repository: string | undefined, commit: string): string | undefined {
-  const address = repository
-    ?.replace(/^(?:ssh:\/\/)?[\w.-]+@([\w.-]+)(?::\d+\/|[:/])/, 'https://$1/')
-    .replace(/(\.git)?\/?$/, '');
+function facetChips(session: Session, { list }: HeaderLinks): Chip[] {
+  const tags = Object.entries(session.tags).filter(([key, value]) => !isCommitTag(key, value));
+  const filterable = { ...session, tags: Object.fromEntries(tags) };
 
-  if (!address || !isWebAddress(address) || !/^[0-9a-f]{7,64}$/i.test(commit)) return undefined;
-  return `${address}/${address.includes('//bitbucket.org/') ? 'commits' : 'commit'}/${commit}`;
-}
-
-function chipsOf(session: Session, { list, repositoryUrl }: HeadingOptions): Chip[] {
-  const commit = session.tags.git_commit ?? '';
-  const commitLink = commitAddress(repositoryUrl ?? session.repositoryUrl, commit);
-
-  const chips = [...new Set(chipOrder)].flatMap((facet) =>
-    facetValues(session, facet).flatMap((value): Chip | [] => {
-      if (commitLink && value === `git_commit:${commit}`) {
-        return { text: commit.slice(0, 7), icon: 'commit', href: commitLink, title: value };
-      }
-
+  return [...new Set(chipOrder)].flatMap((facet) =>
+    facetValues(filterable, facet).flatMap((value): Chip | [] => {
       if (facet === 'model' && value === session.provider) return [];
 
       return {
@@ -53,12 +44,29 @@ function chipsOf(session: Session, { list, repositoryUrl }: HeadingOptions): Chi
       };
     }),
   );
+}
 
-  const pulls = (session.pullRequestUrls ?? []).filter(isWebAddress).map((href): Chip => {
-    return { text: `Pull request ${/\/(\d+)\/?$/.exec(href)?.[1] ?? ''}`, icon: 'branch', href };
+const isCommitTag = (key: string, value: string) =>
+  key.startsWith(`${commitTag}:`) || (key === commitTag && isCommitHash(value));
+
+/** Each leads to the repository, or else to its place in the session, or else to the list's filter for it. */
+function gitChips({ commits, pullRequests }: SessionWork, { list, addressOf }: HeaderLinks): Chip[] {
+  const fallback = (anchor: string | null, filter: string) => (anchor ? addressOf(anchor) : list && list + filter);
+
+  const pulls = pullRequests
+    .toSorted((a, b) => Number(b.opened) - Number(a.opened))
+    .slice(0, shown.pullRequests)
+    .map(({ number, href, anchor }): Chip => {
+      return { text: `Pull request ${number}`, icon: 'pull', href: href ?? fallback(anchor, `?pr=${number}`) };
+    });
+
+  const latest = commits.slice(-shown.commits).map(({ hash, subject, href, anchor }): Chip => {
+    const title = clipped(subject, 200) || undefined;
+    return { text: hash.slice(0, 7), icon: 'commit', href: href ?? fallback(anchor, `?commit=${hash}`), title };
   });
 
-  return [...chips, ...pulls];
+  const more = commits.length + pullRequests.length - pulls.length - latest.length;
+  return [...pulls, ...latest, ...(more > 0 ? [{ text: `and ${more} more`, href: '#commits' }] : [])];
 }
 
 function durationOf({ startedAt, endedAt }: Session): string | null {
@@ -84,7 +92,7 @@ function usageFacts(usage: Usage): HeaderView['facts'] {
   return total > 0 ? [{ text: `${compact.format(total)} tokens${written}`, title }] : [];
 }
 
-export function headerView(session: Session, options: HeadingOptions): HeaderView {
+export function headerView(session: Session, work: SessionWork, links: HeaderLinks): HeaderView {
   const { title, startedAt, zoneUnknown, usage } = session;
   const { prompts, toolCalls, thinking } = countsOf(session);
 
@@ -99,7 +107,7 @@ export function headerView(session: Session, options: HeadingOptions): HeaderVie
     title,
     time: startedAt ? { at: startedAt, zoneUnknown } : undefined,
     facts: [...facts, ...(usage ? usageFacts(usage) : [])],
-    chips: chipsOf(session, options),
+    chips: [...facetChips(session, links), ...gitChips(work, links)],
     note: session.note,
   };
 }

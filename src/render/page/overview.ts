@@ -1,7 +1,7 @@
 import { leadingPrompt } from '../../archive/titles.ts';
 import { excerpt } from '../../markdown/plain-text.ts';
 import { subjectOf } from '../../model/calls.ts';
-import { changedFiles, mostChangedFirst } from '../../model/work/files.ts';
+import { type ChangedFile, mostChangedFirst } from '../../model/work/files.ts';
 import { emphasisOf } from '../../model/families.ts';
 import { lastReply } from '../../model/replies.ts';
 import type { Session } from '../../model/session.ts';
@@ -9,14 +9,15 @@ import { clipped, headOf } from '../../model/text.ts';
 import { turnAnchor, walkSession } from '../../model/walk.ts';
 import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
-import type { Context } from '../context.ts';
+import type { AddressOf, Context } from '../context.ts';
 import { renderProse } from '../markdown/index.ts';
 import { openingOf } from '../../markdown/opening.ts';
 import { parseMarkdown } from '../../markdown/parse.ts';
 import { labelOf } from '../../markdown/tree.ts';
-import { renderFailure, renderLineCounts } from '../tools/line.ts';
+import { renderFailure } from '../tools/line.ts';
 import { h, joined, stack, type Content } from '../tree.ts';
 import { counted } from '../words.ts';
+import { renderFileSize, renderFileStatus } from './files.ts';
 
 const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
 
@@ -44,24 +45,18 @@ function shortName(path: string, among: string[]): string {
   return parts.flatMap((part) => (part ? clipped(part, 60) : [])).join('/');
 }
 
-function changedRow(session: Session, link: Link): Row {
-  const files = changedFiles(session).sort(mostChangedFirst);
-  const most = files.slice(0, shown.files);
+function changedRow(files: ChangedFile[], link: Link): Row {
+  const most = files.toSorted(mostChangedFirst).slice(0, shown.files);
   const paths = most.map(({ path }) => path);
 
   const items = most.map((file) => {
-    const name = h('code', {}, shortName(file.path, paths));
-    return h(
-      'li',
-      { title: file.path },
-      link(file.anchors[0] ?? '', name),
-      ' ',
-      file.lines ? renderLineCounts(file.lines) : counted(file.anchors.length, 'edit'),
-    );
+    const name = link(file.anchors[0] ?? '', h('code', {}, shortName(file.path, paths)));
+    return h('li', { title: file.path }, joined([name, renderFileStatus(file), renderFileSize(file)], ' '));
   });
 
   const more = files.length - items.length;
-  const others = more > 0 && h('li', { className: 'muted' }, `and ${counted(more, 'more file')}`);
+  const others =
+    more > 0 && h('li', { className: 'others' }, h('a', { href: '#changes' }, `and ${counted(more, 'more file')}`));
   return ['Changed', items.length > 0 && h('ul', { className: 'inline' }, stack(items, others))];
 }
 
@@ -90,12 +85,17 @@ function codeRow(reply: string, context: Context): Row {
 }
 
 /** What was asked and what came of it. The model's family says whether the work or the explanation comes first. */
-export function renderGlance(session: Session, context: Context, addressOf: (anchor: string) => string): Content {
+export function renderOverview(
+  session: Session,
+  files: ChangedFile[],
+  context: Context,
+  addressOf: AddressOf,
+): Content {
   const link: Link = (anchor, ...content) => h('a', { href: addressOf(anchor) }, content);
   const emphasis = emphasisOf(session);
   const conclusion = lastReply(session);
 
-  const work = [changedRow(session, link), ranRow(session, link)];
+  const work = [changedRow(files, link), ranRow(session, link)];
   if (emphasis === 'code' && conclusion && !work.some(([, content]) => content)) {
     work.push(codeRow(conclusion.text, context));
   }
