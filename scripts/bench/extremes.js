@@ -95,7 +95,7 @@ export async function extremes({ scratch, sources, runs }) {
   await time('The corpus: add again', addAll);
   rmSync(join(site.root, 'content'), { recursive: true });
 
-  await withDev(site, (refresh) => time('The corpus: dev refreshes after a session grows', () => refresh(second.path)));
+  await withDev(site, second, (refresh) => time('The corpus: dev shows a grown session', refresh));
   table.print();
 }
 
@@ -114,16 +114,25 @@ function openLargestFold(page) {
   });
 }
 
-async function withDev(site, use) {
+/** Times each refresh from the change of a session's file until its page has arrived. */
+async function withDev(site, { id, path }, use) {
   const child = spawn(process.execPath, [executable, 'dev', site.sources, '--port', '0'], { cwd: site.root });
   const told = (word) => new Promise((resolve) => child.stderr.on('data', (line) => line.includes(word) && resolve()));
 
   try {
-    await Promise.all([told('Built'), once(child.stdout, 'data')]);
-    await use(async (path) => {
-      const start = performance.now();
+    const [url] = /http\S+/.exec((await once(child.stdout, 'data'))[0]);
+    const load = async (address) => (await fetch(url + address)).text();
+    let page = await load(`s/${id}/`);
+
+    await use(async () => {
+      // The index is updated after the pages, and a refresh waits for the last one's.
+      await load('search/manifest.json');
+      const [start, before, refreshed] = [performance.now(), page, told('Refreshed')];
       grow(path);
-      await told('Refreshed');
+      await refreshed;
+      page = await load(`s/${id}/`);
+
+      if (page === before) throw new Error(`dev did not show that ${id} grew.`);
       return { seconds: (performance.now() - start) / 1000 };
     });
   } finally {

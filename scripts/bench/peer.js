@@ -45,5 +45,5 @@ export async function peer({ scratch, sources, runs }) {
     table.add(row, site.name, (await site.build()).seconds);
   }
   table.print();
-  console.log(`claude-replay failed on ${failed.size} of them.`);
+  console.log(`claude-replay failed on ${failed.size} of them. Its time is mostly that of starting Node for each log.`);
 }
