@@ -41,8 +41,8 @@ async function embedStyles() {
 }
 
 /**
- * A session's page loads these as one file each. Split, they are a dozen requests that queue ahead of its styles. What
- * they import on demand has its own copy of any module that they hold.
+ * These are one file each. Split, they would be a dozen requests that queue ahead of a page's styles. What they import
+ * on demand has its own copy of any module that they hold.
  */
 const unsplit = ['layout', 'session'];
 

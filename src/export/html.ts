@@ -6,7 +6,7 @@ import { packageRoot } from '../options/installation.ts';
 import type { Options } from '../options/schema.ts';
 import { compileComponent } from '../render/components/container.ts';
 import type { Context, Surface } from '../render/context.ts';
-import { highlightPieces } from '../render/highlight/pieces.ts';
+import { highlightPending } from '../render/highlight/pending.ts';
 import { renderOverview } from '../render/page/overview.ts';
 import { headerView } from '../render/page/header.ts';
 import { outlineEntries, renderOutline } from '../render/page/outline.ts';
@@ -52,7 +52,7 @@ export interface HtmlSettings {
 
 /** The session's page as one file that holds everything, runs no script and asks the network for nothing. */
 export async function exportHtml(session: Session, { permalink, notes, components }: HtmlSettings): Promise<string> {
-  const context: Context = { session, surface, pieces: [], anchor: 't1' };
+  const context: Context = { session, surface, pendingCode: [], anchor: 't1' };
   const work = workOf(session);
   const addressOf = (anchor: string) => `#${anchor}`;
   const overview = renderOverview(session, work.files, context, addressOf);
@@ -61,7 +61,7 @@ export async function exportHtml(session: Session, { permalink, notes, component
 
   const [{ render, styles }] = await Promise.all([
     compileComponent('SessionFile', components),
-    highlightPieces(context.pieces, 'final'),
+    highlightPending(context.pendingCode, 'final'),
   ]);
   const body = await render({
     session,

@@ -1,6 +1,6 @@
 import type { Element } from 'hast';
 import type { Image, Session } from '../model/session.ts';
-import type { CodePiece } from './highlight/pieces.ts';
+import type { PendingCode } from './highlight/pending.ts';
 
 /** What differs between the places that show turns: a session's page, an embed and a single file. */
 export interface Surface {
@@ -35,7 +35,7 @@ export interface Context {
   session: Pick<Session, 'provider' | 'cwd' | 'project' | 'startedAt' | 'zoneUnknown'>;
   surface: Surface;
   /** Collects the code that can be highlighted, since grammars load asynchronously. */
-  pieces: CodePiece[];
+  pendingCode: PendingCode[];
   /** Of the turn or block being rendered. */
   anchor: string;
 }

@@ -3,7 +3,7 @@ import { emptySession, type Session } from '../model/session.ts';
 import { renderListing } from './code/frame.ts';
 import { fenceListing } from './code/listings.ts';
 import type { Context, Surface } from './context.ts';
-import { highlightPieces } from './highlight/pieces.ts';
+import { highlightPending } from './highlight/pending.ts';
 import { imagePath } from './page/side-files.ts';
 import { renderTurn } from './turns.ts';
 import { finishTurns, serialise, type TurnView } from './views.ts';
@@ -26,10 +26,10 @@ export async function renderTurns(
   };
 
   const chosen = new Set(turnNumbers);
-  const context: Omit<Context, 'anchor'> = { session, surface, pieces: [] };
+  const context: Omit<Context, 'anchor'> = { session, surface, pendingCode: [] };
   const turns = session.turns.filter(({ number }) => chosen.has(number)).map((turn) => renderTurn(turn, context));
 
-  await highlightPieces(context.pieces, 'final');
+  await highlightPending(context.pendingCode, 'final');
   return finishTurns(turns);
 }
 
@@ -38,11 +38,11 @@ export async function renderCodeBlock(source: string, label: string): Promise<st
   const context: Context = {
     session: emptySession('', ''),
     surface: { ids: false, address: '', imageAddress: () => '' },
-    pieces: [],
+    pendingCode: [],
     anchor: '',
   };
 
   const listing = renderListing(fenceListing(source, label), context);
-  await highlightPieces(context.pieces, 'final');
+  await highlightPending(context.pendingCode, 'final');
   return serialise(listing);
 }

@@ -1,5 +1,5 @@
 import type { Element, ElementContent, Properties } from 'hast';
-import { spanCutter, type Span } from './spans.ts';
+import { rangeSplitter, type StyledRange } from './ranges.ts';
 
 /** A string is always text. What is empty or false is left out, so that a part can hang on a condition. */
 export type Content = ElementContent | string | null | undefined | false | Content[];
@@ -30,18 +30,18 @@ export function stack(...content: Content[]): Content {
   return joined(content, '\n');
 }
 
-/** Wraps spans of the text that these elements hold between them, inside whatever already wraps it. */
-export function wrapSpans(elements: Element[], spans: Span[]): void {
-  if (spans.length === 0) return;
-  const cut = spanCutter(spans);
+/** Wraps ranges of the text that these elements hold between them, inside whatever already wraps it. */
+export function wrapRanges(elements: Element[], ranges: StyledRange[]): void {
+  if (ranges.length === 0) return;
+  const cut = rangeSplitter(ranges);
 
   const wrap = (element: Element) => {
     element.children = element.children.flatMap((child) => {
       if (child.type === 'element') wrap(child);
       if (child.type !== 'text') return child;
 
-      return cut(child.value).map(([value, span]): ElementContent => {
-        return span ? h(span.tag ?? 'span', { className: span.className }, value) : { type: 'text', value };
+      return cut(child.value).map(([value, range]): ElementContent => {
+        return range ? h(range.tag ?? 'span', { className: range.className }, value) : { type: 'text', value };
       });
     });
   };

@@ -43,6 +43,14 @@ test.each([
   expect(html).not.toContain('<details');
 });
 
+test('a closing plan that is carried out in a fresh session is not shown as refused', async () => {
+  const turns = [['Plan it', tool('approval', { name: 'ExitPlanMode', outcome: { status: 'refused' } })]];
+  const pageOf = async (summary) => (await render(turns, {}, { summary })).pages[0];
+
+  expect((await pageOf({})).transcript).toContain('Not approved');
+  expect(JSON.stringify(await pageOf({ continuedBy: ['next'] }))).not.toMatch(/Not approved|refusal/);
+});
+
 test.each([
   [{ change: 'deleted', text: '' }, 'Deleted a.ts'],
   [{ change: 'created', text: '+a' }, 'Created a.ts'],

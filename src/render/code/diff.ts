@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Span } from '../spans.ts';
+import type { StyledRange } from '../ranges.ts';
 
 interface Line {
   text: string;
@@ -13,9 +13,9 @@ interface LineGroup {
 }
 
 export interface DiffView {
-  /** One span for each group of changed lines, rather than one a line, which keeps pages small. */
-  rows: Span[];
-  words: Span[];
+  /** One range for each group of changed lines, rather than one a line, which keeps pages small. */
+  rows: StyledRange[];
+  words: StyledRange[];
   /** Each line's old and new number, where the hunk headers give them. */
   numbers: string[] | undefined;
 }
@@ -42,13 +42,13 @@ function groupLines(diff: string): LineGroup[] {
 }
 
 /** The words that differ between two lines, or none if the lines have too little in common for highlighting to help. */
-function changedWords(before: Line, after: Line): Span[] {
+function changedWords(before: Line, after: Line): StyledRange[] {
   if (Math.max(before.text.length, after.text.length) > limits.lineLength) return [];
 
   const words = ({ text }: Line) => text.slice(1).match(/[\p{L}\p{N}_]+|\s+|[^]/gu) ?? [];
   const changes = diffArrays(words(before), words(after), { maxEditLength: limits.editsInLine }) ?? [];
   const position = { removed: before.start + 1, added: after.start + 1 };
-  const spans: Span[] = [];
+  const ranges: StyledRange[] = [];
   let shared = 0;
 
   for (const { value, added, removed } of changes) {
@@ -59,16 +59,16 @@ function changedWords(before: Line, after: Line): Span[] {
     const isIndent = !text.trim() && start === (added ? after : before).start + 1;
 
     if (!added && !removed) shared += text.trim().length;
-    else if (!isIndent) spans.push({ start, end: start + text.length, tag: 'b' });
+    else if (!isIndent) ranges.push({ start, end: start + text.length, tag: 'b' });
     if (!added) position.removed += text.length;
     if (!removed) position.added += text.length;
   }
 
   const shorter = Math.min(before.text.slice(1).trim().length, after.text.slice(1).trim().length);
-  return shared > 0 && shared * 3 >= shorter ? spans : [];
+  return shared > 0 && shared * 3 >= shorter ? ranges : [];
 }
 
-function wordsOf(groups: LineGroup[]): Span[] {
+function wordsOf(groups: LineGroup[]): StyledRange[] {
   const pairs = groups.flatMap((group, index) => {
     const next = groups[index + 1];
     if (group.kind !== 'removed' || next?.kind !== 'added') return [];

@@ -1,8 +1,8 @@
 import type { Element } from 'hast';
 import { firstSlice, slices } from '../../model/text.ts';
 import type { Chunk, Context } from '../context.ts';
-import type { Span } from '../spans.ts';
-import { h, stack, wrapSpans, type Content } from '../tree.ts';
+import type { StyledRange } from '../ranges.ts';
+import { h, stack, wrapRanges, type Content } from '../tree.ts';
 import { counted } from '../words.ts';
 
 /** Preformatted text of any kind, and how to show it. */
@@ -13,12 +13,12 @@ export interface Listing {
   caption?: string | undefined;
   language?: string | undefined;
   /** Each layer is wrapped inside those before it. */
-  layers?: Span[][];
+  layers?: StyledRange[][];
   /** The gutter's text for a line, counted from 0. */
   numberOf?: ((line: number) => string) | undefined;
 }
 
-const limits = { head: 6000, proseBody: 30_000, chunk: 200_000, spansInLayer: 20_000 };
+const limits = { head: 6000, proseBody: 30_000, chunk: 200_000, rangesInLayer: 20_000 };
 
 function chunkTexts(text: string, limit: number): string[] {
   // A link to the last few lines would be more trouble than the lines.
@@ -48,7 +48,7 @@ export function moreLink(href: string, { label }: Chunk): Element {
 }
 
 /** The listing in a frame, or its head and a link to the rest. */
-export function renderListing(listing: Listing, { surface, pieces, anchor }: Context): Element {
+export function renderListing(listing: Listing, { surface, pendingCode, anchor }: Context): Element {
   const { kind, language, numberOf, inProse, layers = [] } = listing;
   const className = `code ${kind}`;
   const { longBodies } = surface;
@@ -63,14 +63,14 @@ export function renderListing(listing: Listing, { surface, pieces, anchor }: Con
     const role = index > 0 ? 'rest' : inProse ? 'prose' : 'tool';
     const breaks = countBreaks(text);
 
-    if (language && text.trim()) pieces.push({ code, text, language, diff: kind === 'diff', role });
+    if (language && text.trim()) pendingCode.push({ code, text, language, diff: kind === 'diff', role });
     line += breaks;
     linesLeft -= breaks;
     return { code, className, label, characters: text.length };
   });
 
   const codes = chunks.map(({ code }) => code);
-  for (const layer of layers) wrapSpans(codes, layer.slice(0, limits.spansInLayer));
+  for (const layer of layers) wrapRanges(codes, layer.slice(0, limits.rangesInLayer));
 
   const rest = chunks.slice(1);
   const more = rest[0] && longBodies && moreLink(longBodies.keepRest(rest, anchor), rest[0]);

@@ -1,7 +1,7 @@
 import { languageOf } from '../highlight/languages.ts';
 import { readDiff } from './diff.ts';
 import type { Listing } from './frame.ts';
-import { hitSpans, readColours } from './terminal.ts';
+import { hitRanges, readColours } from './terminal.ts';
 
 const withoutLastBreak = (text: string) => (text.endsWith('\n') ? text.slice(0, -1) : text);
 
@@ -19,8 +19,8 @@ export function sourceListing(text: string, language: string | undefined, firstL
 }
 
 export function outputListing(output: string, { hits = false } = {}): Listing {
-  const { text, spans } = readColours(output);
-  return { kind: 'output', text, layers: [hits && spans.length === 0 ? hitSpans(text) : spans] };
+  const { text, ranges } = readColours(output);
+  return { kind: 'output', text, layers: [hits && ranges.length === 0 ? hitRanges(text) : ranges] };
 }
 
 export function commandListing(text: string): Listing {

@@ -1,6 +1,6 @@
 import Anser from 'anser';
 import { colourCode } from '../../model/colours.ts';
-import type { Span } from '../spans.ts';
+import type { StyledRange } from '../ranges.ts';
 
 // Every colour becomes one of the seven that code.css makes readable. Bit 0 is red, bit 1 green and bit 2 blue.
 const colourNames = ['grey', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', ''];
@@ -13,13 +13,13 @@ function nearest(channels: number[]): string {
   return colourNames[bits] ?? '';
 }
 
-/** Terminal output as its text and the spans that its colour codes stood for. */
-export function readColours(output: string): { text: string; spans: Span[] } {
-  if (!output.includes('\x1b')) return { text: output, spans: [] };
+/** Terminal output as its text and the ranges that its colour codes stood for. */
+export function readColours(output: string): { text: string; ranges: StyledRange[] } {
+  if (!output.includes('\x1b')) return { text: output, ranges: [] };
 
   // Anser knows only semicolons between parameters.
   const normal = output.replace(colourCode, (code) => code.replace(/:+/g, ';'));
-  const spans: Span[] = [];
+  const ranges: StyledRange[] = [];
   let text = '';
 
   for (const { content, fg, decorations } of Anser.ansiToJson(normal)) {
@@ -27,15 +27,15 @@ export function readColours(output: string): { text: string; spans: Span[] } {
     const weight = decorations.findLast((name) => name === 'bold' || name === 'dim');
     const className = [colour, weight].flatMap((name) => (name ? `ansi-${name}` : [])).join(' ');
 
-    if (className && content.trim()) spans.push({ start: text.length, end: text.length + content.length, className });
+    if (className && content.trim()) ranges.push({ start: text.length, end: text.length + content.length, className });
     text += content;
   }
 
-  return { text, spans };
+  return { text, ranges };
 }
 
 /** The `path:line:` that starts each line of a search's results. */
-export function hitSpans(text: string): Span[] {
+export function hitRanges(text: string): StyledRange[] {
   const places = text.matchAll(/^(?:[^\s:]{1,300}:\d+[:-]?|[ \t]{0,8}\d+[:-])/gm);
   return Array.from(places, ({ index, 0: place }) => ({ start: index, end: index + place.length, className: 'hit' }));
 }

@@ -1,6 +1,6 @@
 // The build and the browser's worker both run this file, so it imports nothing of Node's.
 import { createHighlighterCoreSync, type LanguageRegistration, type RegexEngine } from 'shiki/core';
-import type { Span } from '../spans.ts';
+import type { StyledRange } from '../ranges.ts';
 
 // The theme's "colours" are class names. code.css gives each a light and a dark colour that meet the contrast floor.
 const scopesByClass = {
@@ -25,7 +25,7 @@ const theme = {
 /** Grammars can take very long over long lines. A limit on time would make the result depend on the machine. */
 const longestLine = 600;
 
-export type Tokeniser = (text: string) => Span[];
+export type Tokeniser = (text: string) => StyledRange[];
 
 /** Each language has a highlighter of its own, since a loaded grammar can change how another one reads. */
 export function createTokeniser(language: string, grammars: LanguageRegistration[], engine: RegexEngine): Tokeniser {
@@ -33,22 +33,22 @@ export function createTokeniser(language: string, grammars: LanguageRegistration
   const options = { lang: language, theme: theme.name, tokenizeMaxLineLength: longestLine, tokenizeTimeLimit: 0 };
 
   return (text) => {
-    const spans: Span[] = [];
+    const ranges: StyledRange[] = [];
 
     for (const { content, offset, color } of shiki.codeToTokensBase(text, options).flat()) {
       if (!color || color === 'plain' || !content.trim()) continue;
 
-      const last = spans.at(-1);
+      const last = ranges.at(-1);
       if (last?.className === color && !text.slice(last.end, offset).trim()) last.end = offset + content.length;
-      else spans.push({ start: offset, end: offset + content.length, className: color });
+      else ranges.push({ start: offset, end: offset + content.length, className: color });
     }
 
-    return spans;
+    return ranges;
   };
 }
 
 /** Reads the old and the new side each as a text of its own, with the rest blanked so that offsets hold. */
-export function tokeniseDiff(diff: string, tokenise: Tokeniser): Span[] {
+export function tokeniseDiff(diff: string, tokenise: Tokeniser): StyledRange[] {
   const lines = diff.split('\n');
 
   const side = (markers: string, shown: string) => {
@@ -57,18 +57,18 @@ export function tokeniseDiff(diff: string, tokenise: Tokeniser): Span[] {
     const blanked = lines.map((line) =>
       line && markers.includes(line.charAt(0)) ? ` ${line.slice(1)}` : ' '.repeat(line.length),
     );
-    const rows: Span[] = [];
-    const spans = tokenise(blanked.join('\n'));
+    const rows: StyledRange[] = [];
+    const ranges = tokenise(blanked.join('\n'));
     let [start, next] = [0, 0];
 
     for (const line of lines) {
       const end = start + line.length;
-      while ((spans[next]?.end ?? Infinity) <= start) next++;
+      while ((ranges[next]?.end ?? Infinity) <= start) next++;
 
       for (let index = next; line.length > 1 && shown.includes(line.charAt(0)); index++) {
-        const span = spans[index];
-        if (!span || span.start >= end) break;
-        rows.push({ ...span, start: Math.max(span.start, start + 1), end: Math.min(span.end, end) });
+        const range = ranges[index];
+        if (!range || range.start >= end) break;
+        rows.push({ ...range, start: Math.max(range.start, start + 1), end: Math.min(range.end, end) });
       }
       start = end + 1;
     }

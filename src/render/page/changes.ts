@@ -101,7 +101,7 @@ function renderTotals(files: FileDiffs[]): Content {
 /** Every file of the session, with its edits joined into as few diffs as the log allows. */
 export function renderChanges(session: Session, workspace: Workspace): Content {
   const surface = { ids: false, address: '', imageAddress: () => '' };
-  const context: Context = { session, surface, pieces: [], anchor: '' };
+  const context: Context = { session, surface, pendingCode: [], anchor: '' };
   const asking = askingTurns(session);
 
   const files = inPathOrder(changedFiles(session, workspace)).map((file) => {
@@ -115,6 +115,6 @@ export function renderChanges(session: Session, workspace: Workspace): Content {
     renderFile(diffs, asking, context),
   ]);
 
-  for (const { code, language } of context.pieces) code.properties.dataLanguage = language;
+  for (const { code, language } of context.pendingCode) code.properties.dataLanguage = language;
   return stack(renderTotals(files), sections);
 }

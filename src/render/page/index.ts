@@ -4,7 +4,7 @@ import type { Session } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import type { Context, Surface } from '../context.ts';
 import { languageOf } from '../highlight/languages.ts';
-import { highlightPieces } from '../highlight/pieces.ts';
+import { highlightPending } from '../highlight/pending.ts';
 import { renderTurn } from '../turns.ts';
 import { finishTurns, serialise, type HeaderView, type TurnView } from '../views.ts';
 import { renderOverview } from './overview.ts';
@@ -39,11 +39,27 @@ export interface RenderedSession {
 
 const pagePath = (index: number) => (index === 0 ? '' : `parts/${index + 1}/`);
 
+/**
+ * Claude Code logs a refusal when the person approves a plan and has it carried out in a fresh session. So where a
+ * session goes on in another, a refusal of its closing plan says nothing, and is not shown.
+ */
+function withoutHandoverRefusal(session: Session): Session {
+  const turn = session.turns.findLast(({ blocks }) => blocks.some(({ type }) => type === 'tool' || type === 'text'));
+  const index = turn?.blocks.findLastIndex(({ type }) => type === 'tool' || type === 'text') ?? -1;
+  const call = turn?.blocks[index];
+  if (!turn || call?.type !== 'tool' || call.name !== 'ExitPlanMode' || call.outcome?.status !== 'refused')
+    return session;
+
+  const blocks = turn.blocks.with(index, { ...call, outcome: undefined });
+  return { ...session, turns: session.turns.map((other) => (other === turn ? { ...turn, blocks } : other)) };
+}
+
 /** `version` names the overflow pages, so it must change whenever they could. */
 export async function renderSession(
-  session: Session,
+  recorded: Session,
   { base, version, ...options }: WorkOptions & { base: string; version: string },
 ): Promise<RenderedSession> {
+  const session = options.summary?.continuedBy?.length ? withoutHandoverRefusal(recorded) : recorded;
   const folder = sessionPath(base, session.id);
   const bodyLimit = bodyLimitOf(session);
   const shares = paginate(session.turns, bodyLimit);
@@ -75,11 +91,11 @@ export async function renderSession(
     const nearby = (anchor: string) =>
       pageOfAnchor(anchor, firstAnchors) === index ? `#${anchor}` : addressOf(anchor);
     const outlined = entries.length <= mostOutlineRows ? entries : (entriesByPage.get(index) ?? []);
-    const context: Context = { session, surface, pieces: [], anchor: firstAnchor };
+    const context: Context = { session, surface, pendingCode: [], anchor: firstAnchor };
     const overview = index === 0 && renderOverview(session, work.files, context, nearby);
     const views = turns.map((turn) => renderTurn(turn, context));
 
-    for (const language of await highlightPieces(context.pieces, 'page')) languages.add(language);
+    for (const language of await highlightPending(context.pendingCode, 'page')) languages.add(language);
 
     pages.push({
       path: pagePath(index),

@@ -62,13 +62,13 @@ export function paginate(turns: Turn[], bodyLimit: number): Page[] {
       if (startsPage(anchor, weightOf(block, bodyLimit), limits.pageWeight)) skipTo(index);
 
       const subagent = subagentOf(block);
-      const pieces = subagent
+      const portions = subagent
         ? split(subagent.blocks, anchor).map((work, page) => withWork(block, subagent, work, page > 0))
         : [block];
 
-      for (const [page, piece] of pieces.entries()) {
+      for (const [page, portion] of portions.entries()) {
         if (page > 0) skipTo(index);
-        shares.at(-1)?.push(piece);
+        shares.at(-1)?.push(portion);
       }
     }
 

@@ -12,7 +12,7 @@ export interface SessionWork {
 
 export interface WorkOptions {
   /** It knows the project's root, and has the commits already. */
-  summary?: Pick<Summary, 'folder' | 'subfolder' | 'commits' | 'pullRequests'> | undefined;
+  summary?: Pick<Summary, 'folder' | 'subfolder' | 'commits' | 'pullRequests' | 'continuedBy'> | undefined;
   repositoryUrl?: string | undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Span } from '../../../render/spans.ts';
+import type { StyledRange } from '../../../render/ranges.ts';
 import type { HighlightRequest } from './highlight-worker.ts';
 import { wrapText } from './wrap.ts';
 
@@ -6,7 +6,7 @@ import { wrapText } from './wrap.ts';
 const longestLead = 50_000;
 
 let worker: Worker | undefined;
-let workerFailure: Promise<Span[]> | undefined;
+let workerFailure: Promise<StyledRange[]> | undefined;
 
 /** Colours code that the build left plain. If the worker or a grammar fails to load, it stays plain. */
 export async function highlight(code: HTMLElement): Promise<void> {
@@ -25,16 +25,16 @@ export async function highlight(code: HTMLElement): Promise<void> {
   };
 
   const { port1, port2 } = new MessageChannel();
-  const answer = new Promise<Span[]>((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+  const answer = new Promise<StyledRange[]>((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 
   const started = (worker ??= new Worker(highlighter, { type: 'module' }));
   workerFailure ??= new Promise((resolve) => started.addEventListener('error', () => resolve([])));
   started.postMessage(request, [port2]);
 
-  const spans = await Promise.race([answer, workerFailure]);
+  const ranges = await Promise.race([answer, workerFailure]);
   port1.close();
   wrapText(
     code,
-    spans.map((span) => ({ ...span, start: span.start - lead.length, end: span.end - lead.length })),
+    ranges.map((range) => ({ ...range, start: range.start - lead.length, end: range.end - lead.length })),
   );
 }

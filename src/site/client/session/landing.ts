@@ -76,7 +76,7 @@ async function land(query: string | null): Promise<void> {
   await bringIntoView(target, 'start');
   if (!query) return;
 
-  const { markMatches } = await import('./marks.ts');
+  const { markMatches } = await import('./search-matches.ts');
 
   // A turn's own text is its prompt. A fold's line may be cut short, so its body comes first. A hit in the title, the
   // note or a tag leads to the first turn.

@@ -45,7 +45,7 @@ export function fetchPage(address: string): Promise<Document> {
 
 const restLink = '.more[href*="/parts/rest/"]';
 
-/** Adds the next stretch of a long body to its listing. False if there is none, or it cannot be fetched. */
+/** Adds the next part of a long body to its listing. False if there is none, or it cannot be fetched. */
 export async function loadRest(listing: Element): Promise<boolean> {
   const link = listing.querySelector<HTMLAnchorElement>(restLink);
   if (!link) return false;

@@ -1,3 +1,4 @@
+import '../layout.ts';
 import '../export/menu.ts';
 import { copy } from './copy.ts';
 import { followLinks } from './landing.ts';
