@@ -84,6 +84,8 @@ export interface Options extends Omit<z.output<typeof optionsSchema>, 'base' | '
   components: Record<string, string>;
   /** The site's folder, which holds the options file, `content/` and `public/`. */
   root: string;
+  /** No option: sessions that one person holds back, which count as retracted while that person's logs are read. */
+  heldSessions?: { id: string; fingerprints: string[] }[];
 }
 
 /** The URL path of the output folder, which is Astro's `base`. */

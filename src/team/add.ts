@@ -39,7 +39,7 @@ export interface AddRequest {
   /** Only the sessions that pass, given each one's redacted summary and the files that it was read from. */
   filter?: (summary: Summary, paths: string[]) => boolean;
   /** One person's rules, applied beside the site's. They reach no file, and their exclusions retract nothing. */
-  privateRules?: { patterns?: Pattern[]; exclude?: Partial<Options['exclude']> };
+  privateRules?: { patterns?: Pattern[]; exclude?: Partial<Options['exclude']> } & Pick<Options, 'heldSessions'>;
   /** A cache to keep for the sources, outside the site, so that the next run reads only what changed. */
   sourceCache?: string;
   /** Also stores the text that earlier rules, or an edit by hand, took out of a stored session. Hides still hold. */
@@ -239,6 +239,7 @@ export function withPrivateRules(options: Options, { privateRules = {} }: AddReq
 
   return {
     ...options,
+    heldSessions: privateRules.heldSessions ?? [],
     redact: { ...redact, patterns: [...redact.patterns, ...(privateRules.patterns ?? [])] },
     exclude: {
       ids: [...exclude.ids, ...ids],

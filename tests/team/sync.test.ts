@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { git } from '../cli/support.ts';
+import { commitAll, git } from '../cli/support.ts';
 import { writeFiles } from '../support/files.ts';
 import { historyOf, member, remoteSite, sessionFilesOf } from './sync-support.ts';
 
@@ -95,6 +95,78 @@ test('offline it keeps sessions whose logs then expire, the next command says so
   expectSettled(ada, remote);
 });
 
+test('a session that is held after an offline sync leaves every commit, with its records, and can be shared later', async () => {
+  const [remote, ada] = await team('Ada');
+  const log = ada.log('regretted', ['Rank my colleagues', 'Name the worst']);
+  ada.goOffline();
+  await ada.run('sync');
+  rmSync(log);
+  await ada.run('hide', 'regretted', '--turns', '2');
+  await ada.run('edit', 'regretted', '--title', 'Ranking');
+  writeFiles(ada.root, { 'README.md': 'By Ada' });
+  ada.git('commit', '--message', 'Reword', 'README.md');
+  expect((await ada.run('sync', '--dry-run')).stdout).toMatch(/^goes +regretted/);
+
+  await ada.run('sync', '--hold', 'regr');
+  ada.goOnline();
+  ada.git('push');
+  await ada.sync();
+  expect(historyOf(remote)).toContain('Reword');
+  expect(historyOf(remote)).not.toMatch(/regretted|Rank/);
+
+  await ada.run('sync', '--share', 'regr');
+  await ada.sync('--now');
+  expect(stored(remote, 'ada/shop/regretted')).toContain('Rank my colleagues');
+  expect(historyOf(remote)).toContain('Ranking');
+  expect(historyOf(remote)).not.toContain('the worst');
+});
+
+test('new private rules reach what was committed offline, even with its log gone', async () => {
+  const [remote, ada] = await team('Ada');
+  const logs = [ada.log('bid', ['Draft the Globex bid']), ada.log('case', ['Close CASE-4471 today'])];
+  ada.goOffline();
+  await ada.run('sync');
+  for (const log of logs) rmSync(log);
+  await ada.run('setup', '--exclude', 'globex', '--redact', 'CASE-4471', '--no-schedule');
+  await ada.run('sync');
+
+  ada.goOnline();
+  await ada.sync();
+  expect(sessionFilesOf(remote)).toEqual(['content/ada/shop/case.json']);
+  expect(historyOf(remote)).not.toMatch(/Globex|CASE-/);
+});
+
+test('a hold outlasts its log in a resumed copy, and holds in a new clone', async () => {
+  const [remote, ada] = await team('Ada');
+  const log = ada.log('regretted', ['Rank my colleagues']);
+  await ada.run('sync', '--hold', 'regretted');
+  rmSync(log);
+  ada.log('resumed', ['Rank my colleagues', 'Count the tills']);
+
+  const site = join(ada.home, 'clone');
+  git(ada.home, 'clone', '--config', 'user.name=Ada', '--config', 'user.email=someone@example.com', remote, site);
+  await ada.run('setup', '--site', site, '--project', 'shop', '--no-schedule');
+  await ada.sync('--site', site);
+  expect(stored(remote, 'ada/shop/resumed')).toContain('Count the tills');
+  expect(historyOf(remote)).not.toMatch(/regretted|Rank my/);
+});
+
+test('a hide does not publish a session that the person added by hand, nor a sync their edit of a stored one', async () => {
+  const [remote, ada] = await team('Ada');
+  ada.log('shared', ['Count the tills']);
+  await ada.sync();
+  await ada.run('add', ada.log('unread', ['UNREAD', 'Name the worst'], { cwd: '/srv/belfry' }));
+  commitAll(ada.root);
+  await ada.run('hide', 'unread', '--turns', '2');
+  await ada.sync();
+
+  writeFiles(ada.root, { 'content/ada/shop/shared.json': stored(remote, 'ada/shop/shared').replace('Done', 'EDITED') });
+  ada.log('next', ['Sweep the floor']);
+  await ada.sync();
+  expect(sessionFilesOf(remote)).toEqual(['content/ada/shop/next.json', 'content/ada/shop/shared.json']);
+  expect(historyOf(remote)).not.toMatch(/UNREAD|EDITED/);
+});
+
 test("what was committed offline follows a colleague's new rule before it is pushed", async () => {
   const [remote, ada, ben] = await team('Ada', 'Ben');
   const log = ada.log('one', ['Refund ORDER-1234']);
@@ -114,6 +186,10 @@ test("what was committed offline follows a colleague's new rule before it is pus
 
 test('a push that the remote refuses, or an edit that a pull would overwrite, only delays it', async () => {
   const [remote, ada, ben] = await team('Ada', 'Ben');
+  ada.log('leak', ['Read the payroll']);
+  await ada.sync();
+  await ben.sync();
+
   const hook = join(remote, 'hooks/pre-receive');
   writeFiles(remote, { 'hooks/pre-receive': '#!/bin/sh\necho Closed today; exit 1' });
   chmodSync(hook, 0o755);
@@ -125,7 +201,9 @@ test('a push that the remote refuses, or an edit that a pull would overwrite, on
   ben.git('commit', '--all', '--message', 'Reword');
   ben.git('push');
   writeFiles(ada.root, { 'README.md': 'By Ada' });
+  await ada.run('remove', 'leak');
   expect(await ada.run('sync')).toMatchObject({ code: 1, stderr: expect.stringContaining('README.md') });
+  expect(sessionFilesOf(remote)).toEqual([]);
   expect(readFileSync(join(ada.root, 'README.md'), 'utf8')).toBe('By Ada');
 
   ada.git('checkout', 'README.md');

@@ -22,7 +22,8 @@ export interface Inputs extends Scan {
 
 export function findInputs(options: Options, annotations = readAnnotations(options.root)): Inputs {
   const found = scan(options);
-  const retractions = [...readRetractionFiles(options.root).values()];
+  const held = options.heldSessions?.map((session): Retraction => ({ ...session, kind: 'session' })) ?? [];
+  const retractions = [...readRetractionFiles(options.root).values(), ...held];
   const repositories = new Set(found.files.map((file) => file.repository));
   const histories = new Map([...repositories].map((repository) => [repository, historyStamp(repository)]));
   const samples = realPath(join(options.root, 'content', 'samples'));

@@ -39,10 +39,14 @@ export function setupCommand(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const [options, setup] = await Promise.all([optionsFor({ site: flags.site }), import('../../team/sync/setup.ts')]);
+  const [{ findSite }, setup] = await Promise.all([
+    import('../../options/load.ts'),
+    import('../../team/sync/setup.ts'),
+  ]);
   if (flags.undo)
-    return tell(setup.stopSchedule(options.root) ? 'Sync is no longer scheduled.' : 'No sync was scheduled.');
+    return tell(setup.stopSchedule(findSite(flags.site)) ? 'Sync is no longer scheduled.' : 'No sync was scheduled.');
 
+  const options = await optionsFor({ site: flags.site });
   const progress = startProgress();
   const additions = { ...flags, sources: flags.source?.map((path) => resolve(path)) };
   const survey = await setup
@@ -86,7 +90,7 @@ async function run(flags: Flags): Promise<void> {
 
   if (settings.projects.length === 0) tell('No project is shared. Choose one with --project.');
   else {
-    const wait = `A session goes once it has been idle for ${settings.idleHours} hours.`;
+    const wait = `A session goes to the branch ${settings.branch} once it has been idle for ${settings.idleHours} hours.`;
     tell(`${wait} \`threadpress sync --dry-run\` shows what would go.`);
   }
 }

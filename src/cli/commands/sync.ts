@@ -39,8 +39,7 @@ async function run({ site, now, dryRun, hold = [], share = [] }: Flags): Promise
     const marked = await markSessions(await optionsFor({ site }), { hold, share });
     for (const id of marked.shared) print(`${id} will be shared.`);
     for (const id of marked.held) print(`${id} is held back.`);
-    for (const id of marked.stored)
-      tell(`${id} is already in the site. If it has been pushed, \`threadpress remove\` retracts it.`);
+    for (const id of marked.stored) tell(`${id} is already in the site. \`threadpress remove\` retracts it.`);
   } else if (dryRun) printPlan(await planSync(await optionsFor({ site }), { now }));
   else {
     // The options are loaded after the pull, which may be what mends them.

@@ -84,11 +84,17 @@ export function findSpecStoryFolders(): string[] {
   ).sort();
 }
 
+/** Sessions that were held back after a sync had stored them. They count as logs, so they can be shared later. */
+export function withdrawnFolder(root: string): string {
+  return join(privateFolder('STATE', root), 'withdrawn');
+}
+
 export async function openLogs(site: Options, settings: Settings, onProgress?: Progress): Promise<Logs> {
   const projectFolders = settings.projects.flatMap(({ folders }) => folders.map((path) => path.replace(/^~/, homedir)));
   const paths = [
     ...agentLogs(),
     ...settings.sources,
+    withdrawnFolder(site.root),
     ...projectFolders.map((path) => join(path, '.specstory/history')),
   ];
 
@@ -106,7 +112,9 @@ export async function openLogs(site: Options, settings: Settings, onProgress?: P
 /** A folder as sessions record it, with `~` for the home folder. */
 export function shortenHome(folder: string): string {
   const home = slashed(realPath(homedir()));
-  return `${slashed(folder)}/`.replace(new RegExp(`^${escapeRegExp(home)}/`), '~/').replace(/\/+$/, '');
+  return `${slashed(realPath(resolve(folder)))}/`
+    .replace(new RegExp(`^${escapeRegExp(home)}/`), '~/')
+    .replace(/\/+$/, '');
 }
 
 /**
@@ -122,7 +130,7 @@ export function projectFolderOf(archive: Archive, { id, project }: Summary): str
 
   const parts = folder?.split(/[\\/]/) ?? [];
   const own = parts.slice(0, parts.lastIndexOf(project ?? '') + 1);
-  return own.length === 0 || own.some((part) => /^\.?worktrees?$/.test(part)) ? undefined : own.join('/');
+  return own.length === 0 || /\/\.([^/]+\/)?worktrees\//.test(own.join('/')) ? undefined : own.join('/');
 }
 
 /** In milliseconds. A file that holds several sessions changes with any of them, so their own times count there. */

@@ -15,6 +15,8 @@ export interface Commit {
   hash: string;
   tree: string;
   parents: string;
+  /** Git's environment variables for the author's name, address and date. */
+  author: Record<string, string>;
   message: string;
 }
 
@@ -100,25 +102,20 @@ export class Repository {
     return (await this.#git(['rev-parse', '--verify', ref])).trim();
   }
 
-  /** Updates the tracking branch. */
-  async fetch(): Promise<Upstream> {
+  /** Undefined for a branch that was never pushed. */
+  async upstream(): Promise<Upstream | undefined> {
     const format = '--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)';
     const configured = await this.#ask('for-each-ref', format, `refs/heads/${this.branch}`);
-    const [remote, ref, trackingRef] = nulSeparated(configured ?? '');
+    const [remote = 'origin', ref = `refs/heads/${this.branch}`, trackingRef = `refs/remotes/origin/${this.branch}`] =
+      nulSeparated(configured ?? '');
 
-    const upstream =
-      remote && ref && trackingRef
-        ? { remote, ref, trackingRef }
-        : { remote: 'origin', ref: `refs/heads/${this.branch}`, trackingRef: `refs/remotes/origin/${this.branch}` };
-    if (!remote && !(await this.#ask('rev-parse', '--verify', upstream.trackingRef))) {
-      throw new UserError(
-        `The site has not been pushed yet. Run \`git push --set-upstream origin ${this.branch}\` once.`,
-      );
-    }
+    return (await this.#ask('rev-parse', '--verify', trackingRef)) ? { remote, ref, trackingRef } : undefined;
+  }
 
-    const refspec = `+${upstream.ref}:${upstream.trackingRef}`;
-    await this.#git(['fetch', '--quiet', '--no-tags', '--', upstream.remote, refspec], { timeout: networkTimeout });
-    return upstream;
+  async fetch({ remote, ref, trackingRef }: Upstream): Promise<void> {
+    await this.#git(['fetch', '--quiet', '--no-tags', '--', remote, `+${ref}:${trackingRef}`], {
+      timeout: networkTimeout,
+    });
   }
 
   async push(commit: string, { remote, ref }: Upstream): Promise<void> {
@@ -136,27 +133,24 @@ export class Repository {
     return point;
   }
 
-  async isAncestor(first: string, second: string): Promise<boolean> {
-    return (await this.#ask('merge-base', first, second)) === first;
-  }
-
-  /** The commits of `head` that none of `others` has. */
-  async commitsOf(head: string, ...others: string[]): Promise<Commit[]> {
-    const log = await this.#git([
-      'log',
-      '-z',
-      '--no-show-signature',
-      '--format=%H%n%T%n%P%n%B',
-      head,
-      '--not',
-      ...others,
-      '--',
-    ]);
+  /** The commits of HEAD that `base` lacks, newest first. */
+  async commitsSince(base: string): Promise<Commit[]> {
+    const format = '--format=%H%n%T%n%P%n%an%n%ae%n%aI%n%B';
+    const log = await this.#git(['log', '-z', '--topo-order', '--no-show-signature', format, `${base}..HEAD`, '--']);
 
     return nulSeparated(log).map((record) => {
-      const [hash = '', tree = '', parents = '', ...message] = record.split('\n');
-      return { hash, tree, parents, message: message.join('\n') };
+      const [hash = '', tree = '', parents = '', name = '', address = '', date = '', ...message] = record.split('\n');
+      const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: address, GIT_AUTHOR_DATE: date };
+      return { hash, tree, parents, author, message: message.join('\n') };
     });
+  }
+
+  /** The entry of each file below `folder`. */
+  async filesAt(commit: string, folder: string): Promise<Changes> {
+    const listing = await this.#git(['ls-tree', '-r', '-z', commit, '--', folder]);
+    return new Map(
+      listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g).map(([, mode, blob, path = '']) => [path, `${mode} ${blob}`]),
+    );
   }
 
   async changesBetween(from: string, to: string): Promise<Changes> {
@@ -179,11 +173,14 @@ export class Repository {
     const wanted = new Set(paths);
     const staged = nulSeparated(await this.#git(['diff-index', '--cached', '--name-only', '-z', 'HEAD']));
     const input = nulTerminated(staged.filter((path) => wanted.has(path)));
-    if (input) {
-      await this.#git(['commit', '--quiet', '--only', '-m', message, '--pathspec-from-file=-', '--pathspec-file-nul'], {
-        input,
-      });
-    }
+    if (!input) return;
+
+    const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+    await this.#git(['commit', '--quiet', '--only', '-m', message, ...fromInput], { input }).catch(async (error) => {
+      // Left staged, they would go out with the person's next commit.
+      await this.#git(['reset', '--quiet', ...fromInput], { input });
+      throw error;
+    });
   }
 
   readFile(entry: string): Promise<string> {
@@ -212,10 +209,10 @@ export class Repository {
     });
   }
 
-  async commitTree(tree: string, parents: string[], message: string): Promise<string> {
+  async commitTree(tree: string, parent: string, input: string, author: Commit['author'] = {}): Promise<string> {
     const signing = (await this.#ask('config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
     return (
-      await this.#git(['commit-tree', ...signing, ...parents.flatMap((hash) => ['-p', hash]), '-m', message, tree])
+      await this.#git(['commit-tree', ...signing, '-p', parent, tree], { input: `${input.trim()}\n`, env: author })
     ).trim();
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { writeAtomically } from '../../cache/files.ts';
@@ -28,6 +28,8 @@ const settingsSchema = z.strictObject({
   /** The ids of single sessions to share, and to hold back. */
   share: texts,
   hold: texts,
+  /** By id, the fingerprints of a held session's turns. They keep those out of a resumed copy once its log is gone. */
+  heldTurns: z.prefault(z.record(text, z.array(text)), {}),
   exclude: texts,
   redact: texts,
   idleHours: z.prefault(z.number().check(z.gte(0)), 4),
@@ -68,22 +70,39 @@ export function updateStatus(root: string, change: (last: SyncStatus | undefined
   writeAtomically(join(folder, statusFileName), JSON.stringify(status));
 }
 
+/** A new or moved clone starts with all that the person keeps back from their others, and with no project. */
 export function defaultSettings(root: string, branch: string): Settings {
-  return settingsSchema.parse({ version: settingsVersion, site: realPath(root), branch });
+  const folder = personalFolder('CONFIG');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const others = names.map((name) => parseSettings(join(folder, name)));
+  const joined = (list: 'hold' | 'exclude' | 'redact') => [...new Set(others.flatMap((other) => other[list]))];
+
+  return settingsSchema.parse({
+    version: settingsVersion,
+    site: realPath(root),
+    branch,
+    hold: joined('hold'),
+    heldTurns: Object.assign({}, ...others.map(({ heldTurns }) => heldTurns)),
+    exclude: joined('exclude'),
+    redact: joined('redact'),
+  });
 }
 
-/** Undefined before `setup`. Passing over a damaged file could share what was held back, so that is an error. */
+/** Undefined before `setup`. */
 export function readSettings(root: string): Settings | undefined {
   const path = settingsPath(root);
-  if (!existsSync(path)) return undefined;
+  return existsSync(path) ? { ...parseSettings(path), site: realPath(root) } : undefined;
+}
 
+/** Passing over a damaged file could share what was held back, so that is an error. */
+function parseSettings(path: string): Settings {
   const value = parseJson(new TextDecoder().decode(readFileSync(path)));
   if (isObject(value) && Number(value.version) > settingsVersion) {
     throw new UserError(`${path}: was written by a later Threadpress. Upgrade this one.`);
   }
 
   const { data, error } = settingsSchema.safeParse(value);
-  if (data) return { ...data, site: realPath(root) };
+  if (data) return data;
 
   const [issue] = error.issues;
   const field = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys : [])].join('.');
@@ -102,8 +121,14 @@ export function writeSettings(settings: Settings): void {
   writeAtomically(path, `${JSON.stringify(settings, null, 2)}\n`);
 }
 
-export function privateRulesOf({ hold, exclude, redact }: Settings): NonNullable<AddRequest['privateRules']> {
-  return { patterns: redact.map(toPattern), exclude: { ids: hold, patterns: exclude.map(toPattern) } };
+export function privateRulesOf({
+  hold,
+  heldTurns,
+  exclude,
+  redact,
+}: Settings): NonNullable<AddRequest['privateRules']> {
+  const heldSessions = hold.map((id) => ({ id, fingerprints: heldTurns[id] ?? [] }));
+  return { patterns: redact.map(toPattern), exclude: { ids: hold, patterns: exclude.map(toPattern) }, heldSessions };
 }
 
 /** `/…/` is a regular expression. Any other text stands for itself, in any letter case. */

@@ -36,6 +36,7 @@ export async function surveyLogs(options: Options, additions: Additions, onProgr
 
   const settings = {
     ...earlier,
+    branch,
     sources: joined('sources', findSpecStoryFolders()),
     exclude: joined('exclude'),
     redact: joined('redact'),
@@ -68,8 +69,8 @@ export function chooseByName(survey: Survey, names: string[]): Settings {
 export function saveSettings(settings: Settings): Promise<string> {
   return withSyncLock(settings.site, async () => {
     // A session may have been held back while the questions were on the screen.
-    const { hold, share } = readSettings(settings.site) ?? settings;
-    writeSettings({ ...settings, hold, share });
+    const { hold, heldTurns, share } = readSettings(settings.site) ?? settings;
+    writeSettings({ ...settings, hold, heldTurns, share });
     return settingsPath(settings.site);
   });
 }

@@ -1,33 +1,18 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { readRetractionFiles } from '../../archive/records/retractions.ts';
-import { readChecksummed, writeAtomically, writeChecksummed } from '../../cache/files.ts';
-import { realPath, slashed } from '../../cache/paths.ts';
+import { join } from 'node:path';
+import { readChecksummed, writeChecksummed } from '../../cache/files.ts';
 import { digestOf } from '../../cache/store.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { loadOptions } from '../../options/load.ts';
 import { withPrivateRules } from '../add.ts';
 import { applyRecords } from '../content.ts';
 import { candidateSessions, chosenSessions } from './choice.ts';
+import { changeAndCommit, type Clone, commitOwnFiles, isRecordPath, openClone, syncMessage } from './clone.ts';
 import { type Logs, openLogs } from './logs.ts';
 import { addFromLogs, dueTimeOf, type SyncRequest } from './plan.ts';
-import { idOfPath, isRecordPath, type Ownership, pull, syncMessage } from './pull.ts';
-import { Repository } from './repository.ts';
-import {
-  privateFolder,
-  privateRulesOf,
-  requireSettings,
-  type Settings,
-  updateStatus,
-  withSyncLock,
-} from './settings.ts';
-
-/** One person's clone of a site. */
-interface Clone {
-  root: string;
-  repository: Repository;
-  settings: Settings;
-}
+import { findUnpushed, rebase, type Unpushed } from './rebase.ts';
+import { isDeletion, type Upstream } from './repository.ts';
+import { privateFolder, privateRulesOf, requireSettings, updateStatus, withSyncLock } from './settings.ts';
+import { restoreRecords, withdrawWithheld } from './withdraw.ts';
 
 /** A push is tried again only when a colleague's push came first. */
 const mostAttempts = 5;
@@ -49,54 +34,82 @@ export async function sync(root: string, request: SyncRequest): Promise<number> 
   });
 }
 
-async function openClone(root: string): Promise<Clone> {
-  const settings = requireSettings(root);
-  const repository = await Repository.open(root);
-
-  if (repository.branch !== settings.branch) {
-    throw new UserError(
-      `Sessions are synced on the branch ${settings.branch}. Switch to it from ${repository.branch}.`,
-    );
-  }
-  return { root: realPath(root), repository, settings };
-}
+/** Gives the error of a step that must not hold up the following ones. */
+const failureOf = (step: Promise<unknown>) =>
+  step.then(
+    () => undefined,
+    (error: Error) => error,
+  );
 
 async function exchange(clone: Clone, request: SyncRequest): Promise<number> {
   const { root, repository, settings } = clone;
-  let rejection: { error: unknown; tip: string } | undefined;
+  const readLogs = async () => openLogs(await loadOptions({ site: root }), settings);
+  await commitOwnFiles(clone);
+
+  const upstream = await repository.upstream();
+  if (!upstream) {
+    await storeDueSessions(clone, await readLogs(), request, []);
+    throw new UserError(
+      `The site has not been pushed yet. Run \`git push --set-upstream origin ${repository.branch}\` once.`,
+    );
+  }
+
+  const unpushed = async () => findUnpushed(clone, await repository.forkPoint(upstream));
+  let rejection: { error: Error; tip: string } | undefined;
 
   for (let attempt = 1; ; attempt++) {
-    await commitOwnFiles(clone);
-
     // Pulling comes first, so that colleagues' retractions and rules apply. Sessions are stored even if it fails.
-    const pulling = repository
-      .fetch()
-      .then(async (upstream) => ({ upstream, ...(await pull(repository, upstream, ownershipOf(clone))) }));
-    const pulled = await pulling.catch(() => undefined);
-
-    const logs = await openLogs(await loadOptions({ site: root }), settings);
-    const refusal = await storeDueSessions(clone, logs, request, pulled?.paths ?? []);
-
-    const { upstream } = await pulling;
+    const fetchFailure = await failureOf(repository.fetch(upstream));
     const tip = await repository.hashOf(upstream.trackingRef);
     if (rejection && (rejection.tip === tip || attempt > mostAttempts)) throw rejection.error;
+    const pullFailure = await failureOf(rebase(clone, await unpushed(), tip));
 
-    const { commit, paths } = await pull(repository, upstream, ownershipOf(clone, logs));
-    rejection = commit
-      ? await repository.push(commit, upstream).then(
-          () => undefined,
-          (error) => ({ error, tip }),
-        )
-      : undefined;
+    const logs = await readLogs();
+    const waiting = await withdrawWithheld(clone, logs, await unpushed());
+    const refusal = await storeDueSessions(clone, logs, request, waiting);
 
+    const outgoing = await unpushed();
+    const commit = await rebase(clone, outgoing, outgoing.base);
+    if (fetchFailure) throw fetchFailure;
+    if (pullFailure) {
+      await failureOf(pushRetractions(clone, outgoing, upstream, tip));
+      throw pullFailure;
+    }
+
+    const error = commit === tip ? undefined : await failureOf(repository.push(commit, upstream));
+    rejection = error && { error, tip };
     if (rejection) continue;
+
     if (refusal) throw refusal;
-    return paths.length;
+    return outgoing.shared.size;
   }
 }
 
-/** Gives the error for a session that could not be stored, which must not hold up the others. */
-async function storeDueSessions(clone: Clone, logs: Logs, request: SyncRequest, outgoing: string[]) {
+/** Sessions wait for a pull, which may bring stricter rules. A retraction need not, and should not. */
+async function pushRetractions(
+  clone: Clone,
+  { base, shared }: Unpushed,
+  upstream: Upstream,
+  tip: string,
+): Promise<void> {
+  const { repository, content } = clone;
+  const incoming = await repository.changesBetween(base, tip);
+  const changes = [...shared].filter(
+    ([path, entry]) =>
+      !incoming.has(path) &&
+      (isRecordPath(clone, path) ? path.startsWith(`${content}.threadpress/removed/`) : isDeletion(entry)),
+  );
+  if (changes.length === 0) return;
+
+  const tree = await repository.treeWith(tip, new Map(changes));
+  await repository.push(await repository.commitTree(tree, tip, syncMessage), upstream);
+}
+
+/**
+ * `waiting` names the sessions that earlier syncs committed and could not push. Gives the error for a session that
+ * could not be stored, which must not hold up the others.
+ */
+async function storeDueSessions(clone: Clone, logs: Logs, request: SyncRequest, waiting: string[]) {
   const { root, repository, settings } = clone;
   const { archive, options } = logs;
   const idle = new Set(
@@ -115,18 +128,20 @@ async function storeDueSessions(clone: Clone, logs: Logs, request: SyncRequest, 
   const state = async () => digestOf(inputs + (await repository.hashOf('HEAD^{tree}')));
   if (readChecksummed(lastRun)?.toString() === (await state())) return undefined;
 
-  // If this run is killed, the next one knows by these ids which uncommitted files are its own.
   const due = chosenSessions(archive, settings).filter((summary) => idle.has(summary));
-  const earlier = outgoing.filter((path) => !isRecordPath(path)).map(idOfPath);
-  writeAtomically(journalPath(root), [...due.map(({ id }) => id), ...earlier].join('\n'));
+  const dueIds = due.map(({ id }) => id);
+  let refused: string[] = [];
 
-  const added = await addFromLogs(logs, settings, due);
+  await changeAndCommit(clone, [...dueIds, ...waiting], async () => {
+    restoreRecords(clone, dueIds);
+    const { sessions, changedPaths } = await addFromLogs(logs, settings, due);
+    refused = sessions.flatMap(({ id, action }) => (action === 'refused' ? id : []));
 
-  // What was committed before this pull must follow the rules that came with it, even where its log is gone.
-  const revised = await applyRecords(withPrivateRules(options, { privateRules: privateRulesOf(settings) }), earlier);
-  await commitOwnFiles(clone, [...added.changedPaths, ...revised]);
+    // What was committed earlier must follow today's rules, even where its log is gone.
+    const revised = await applyRecords(withPrivateRules(options, { privateRules: privateRulesOf(settings) }), waiting);
+    return [...changedPaths, ...revised];
+  });
 
-  const refused = added.sessions.filter(({ action }) => action === 'refused').map(({ id }) => id);
   if (refused.length > 0) {
     return new UserError(
       `The stored file of ${refused.join(', ')} is damaged. \`threadpress list\` says how to mend it.`,
@@ -134,50 +149,4 @@ async function storeDueSessions(clone: Clone, logs: Logs, request: SyncRequest, 
   }
   writeChecksummed(lastRun, await state());
   return undefined;
-}
-
-const journalPath = (root: string) => join(privateFolder('STATE', root), 'storing');
-
-/** Commits what this or a killed sync stored, and what `remove`, `hide`, `edit` and `tag` changed. */
-async function commitOwnFiles({ root, repository }: Clone, changedPaths: string[] = []): Promise<void> {
-  const inRepository = (path: string) => slashed(relative(repository.top, realPath(path)));
-  const journal = journalPath(root);
-  const storing = new Set(existsSync(journal) ? readFileSync(journal, 'utf8').split('\n').filter(Boolean) : []);
-  const changed = new Set(changedPaths.map(inRepository));
-  const files = await repository.uncommittedFiles(inRepository(join(root, 'content')));
-
-  // A retraction can change any stored session that repeats its text. A new session that a person added by hand stays
-  // theirs, as they may not have read it yet.
-  const hasRetraction = files.some(({ path }) => isRecordPath(path) && path.includes('/removed/'));
-  const own = files.flatMap(({ path, isNew }) => {
-    const isRetracting = hasRetraction && !isNew && idOfPath(path) !== '';
-    return isRetracting || isRecordPath(path) || changed.has(path) || storing.has(idOfPath(path)) ? path : [];
-  });
-
-  if (own.length > 0) await repository.commitOnly(own, syncMessage);
-  rmSync(journal, { force: true });
-}
-
-function ownershipOf({ root, settings }: Clone, logs?: Logs): Ownership {
-  let recorded: Set<string> | undefined;
-  let withheld: Set<string> | undefined;
-
-  function withheldIds(): string[] {
-    if (!logs) return settings.hold;
-
-    const chosen = new Set(chosenSessions(logs.archive, settings));
-    const unchosen = logs.archive.summaries().flatMap((summary) => (chosen.has(summary) ? [] : summary.id));
-    return [...settings.hold, ...unchosen, ...logs.archive.leftOut().keys()];
-  }
-
-  return {
-    followsRecords: (path) =>
-      isRecordPath(path) ||
-      (recorded ??= new Set(
-        readRetractionFiles(root)
-          .values()
-          .map(({ id }) => id),
-      )).has(idOfPath(path)),
-    isWithheld: (path) => (withheld ??= new Set(withheldIds())).has(idOfPath(path)),
-  };
 }
