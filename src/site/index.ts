@@ -9,7 +9,11 @@ export type { UserOptions };
 /** Publishes sessions in an Astro site. `options` win over those in `threadpress.config.mjs`. */
 export default function threadpress(options: UserOptions = {}): AstroIntegration {
   return createIntegration({
-    loadOptions: ({ root, base, site }) =>
-      loadOptions({ site: fileURLToPath(root), base: base === '/' ? undefined : base }, { siteUrl: site, ...options }),
+    // A host's base always holds. A site that is only Threadpress may have its base in the options.
+    loadOptions: ({ root, base, site }, isStandalone) =>
+      loadOptions(
+        { site: fileURLToPath(root), base: isStandalone && base === '/' ? undefined : base },
+        { siteUrl: site, ...options },
+      ),
   });
 }

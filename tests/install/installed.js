@@ -6,6 +6,7 @@ import { delimiter, join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { removeTemporaryFolders, temporaryFolder } from '../support/files.ts';
+import { shellCall, specStory } from '../support/transcripts.ts';
 
 const repository = join(import.meta.dirname, '../..');
 const transcripts = join(repository, 'tests/fixtures/specstory');
@@ -49,6 +50,29 @@ test("from npm pack's file it builds a site, and writes nothing where it is inst
   const packed = temporaryFolder();
   run(repository, 'npm', 'pack', '--pack-destination', packed);
   const site = installAndBuild(join(packed, readdirSync(packed)[0]));
+
+  await context.test('and reads and renders a large archive in worker threads', () => {
+    const output = 'one more line of output\n'.repeat(40_000);
+    const sessions = Array.from({ length: 30 }, (_, n) => [
+      `${n}.md`,
+      specStory(`s${n}`, [['Run', shellCall('run', output)]]),
+    ]);
+    const root = temporaryFolder({
+      ...Object.fromEntries(sessions.map(([name, text]) => [`content/${name}`, text])),
+      'count.cjs': "process.on('worker', () => console.log('A thread started.'));",
+    });
+
+    const stdout = run(
+      root,
+      process.execPath,
+      '--require',
+      './count.cjs',
+      join(site, 'node_modules/.bin/threadpress'),
+      'build',
+    );
+    assert.ok(stdout.match(/A thread started/g).length >= 2);
+    assertPublished(root);
+  });
 
   await context.test("and init's workflow builds that site elsewhere, with the file gone", () => {
     threadpress(site, 'init');

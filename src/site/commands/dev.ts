@@ -6,13 +6,13 @@ import { processName } from '../../cache/lock.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { packageRoot } from '../../options/installation.ts';
 import { loadOptions, type Overrides } from '../../options/load.ts';
-import type { DevReporter } from '../integration/dev.ts';
+import type { Reporter } from '../integration/dev.ts';
 import type { VitePlugin } from '../integration/vite-plugins.ts';
 import { createAstroProject } from './astro-project.ts';
 import { type Address, siteAddress } from './serve.ts';
 
 /** Starts `astro dev` on a project in the cache, and gives the site's URL. */
-export async function startDev(flags: Overrides & Address, reporter: DevReporter): Promise<string> {
+export async function startDev(flags: Overrides & Address, reporter: Reporter): Promise<string> {
   const options = await loadOptions(flags);
   const root = join(cachePath(options.cache, 'dev'), processName());
 

@@ -22,11 +22,11 @@ import { writeUpsModuleId } from './vite-plugins.ts';
 
 type DevServer = HookParameters<'astro:server:setup'>['server'];
 
-export interface DevReporter {
+export interface Reporter {
   info(message: string): void;
   error(message: string): void;
   /** Called with each reading of the sources. */
-  onRead?(archive: Archive): void;
+  onRead(archive: Archive): void;
 }
 
 export interface DevContent {
@@ -39,7 +39,7 @@ export interface DevContent {
 
 export function createDevContent(
   options: Options,
-  { withWriteUps, reporter }: { withWriteUps: boolean; reporter: DevReporter },
+  { withWriteUps, reporter }: { withWriteUps: boolean; reporter: Reporter },
 ): DevContent {
   let state: string | undefined;
   let manifestStamp = '';
@@ -95,7 +95,7 @@ export function createDevContent(
     );
 
     try {
-      reporter.onRead?.(await reading);
+      reporter.onRead(await reading);
       const { rendered } = await pages;
       index.catch((error: unknown) => reporter.error(messageOf(error)));
       if (!isFirst) reporter.info(`Refreshed (${rendered} rendered) in ${Math.round(performance.now() - start)} ms`);

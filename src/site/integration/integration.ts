@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { AstroConfig, AstroIntegration, HookParameters } from 'astro';
+import type { AstroConfig, AstroIntegration, AstroIntegrationLogger, HookParameters } from 'astro';
 import { openArchive } from '../../archive/open.ts';
 import { cachePath, withCache } from '../../cache/folder.ts';
 import { filesBelow, isInside } from '../../cache/paths.ts';
 import { UserError } from '../../model/errors.ts';
+import { printable } from '../../model/text.ts';
 import { packageRoot } from '../../options/installation.ts';
 import { optionsFileName } from '../../options/load.ts';
 import { namedFiles, type Options, siteBase } from '../../options/schema.ts';
@@ -14,16 +15,16 @@ import { type Content, copyPlainFiles, prepareContent, publicClash } from '../co
 import type { LoaderHooks } from '../loader.ts';
 import { checkLinks } from '../write-ups/links.ts';
 import { readWriteUps, writeUpFiles } from '../write-ups/read.ts';
-import { createDevContent, type DevContent, type DevReporter } from './dev.ts';
+import { createDevContent, type DevContent, type Reporter } from './dev.ts';
 import { openPageCache } from './page-cache.ts';
 import { deniedFiles, styleLayer, virtualModules, waitForPages } from './vite-plugins.ts';
 
 export interface IntegrationSettings {
-  loadOptions(config: AstroConfig): Promise<Options>;
+  loadOptions(config: AstroConfig, isStandalone: boolean): Promise<Options>;
   /** From `threadpress build`, which holds the cache's lock and has begun to prepare it. */
   content?: Content;
   /** From `threadpress dev`, in the place of Astro's logger. */
-  reporter?: DevReporter;
+  reporter?: Reporter;
 }
 
 type ConfigUpdate = Parameters<HookParameters<'astro:config:setup'>['updateConfig']>[0];
@@ -61,12 +62,13 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
     },
   };
 
-  async function startBuild(): Promise<NonNullable<typeof build>> {
+  async function startBuild(reporter: Reporter): Promise<NonNullable<typeof build>> {
     if (settings.content) return { content: settings.content };
 
     const { promise: unlocked, resolve: unlock } = Promise.withResolvers<undefined>();
     await new Promise<void>((resolve, reject) => withCache(options.cache, () => (resolve(), unlocked)).catch(reject));
-    const content = prepareContent(options, openArchive(options), {
+    const reading = openArchive(options).then((archive) => (reporter.onRead(archive), archive));
+    const content = prepareContent(options, reading, {
       readWriteUps: isStandalone ? readWriteUps : undefined,
     });
     return { content, unlock: () => unlock(undefined) };
@@ -89,8 +91,8 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
       ...loaderHooks,
 
       async 'astro:config:setup'({ config, command, injectRoute, updateConfig, addWatchFile, logger }) {
-        options = await settings.loadOptions(config);
         isStandalone = !hasOwnSite(config);
+        options = await settings.loadOptions(config, isStandalone);
         publicDir = fileURLToPath(config.publicDir);
 
         if (config.build.format !== 'directory' || config.trailingSlash === 'never') {
@@ -102,12 +104,13 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         const missing = namedFiles(options).find((path) => !existsSync(path));
         if (missing) throw new UserError(`${missing}: no such file, but the options name it.`);
 
+        const reporter = settings.reporter ?? reporterOf(logger);
         if (command === 'build' && options.encrypt) await prepareEncryption(config);
-        if (command === 'build') build = await startBuild();
+        if (command === 'build') build = await startBuild(reporter);
         if (build && isStandalone) build.pageCache = openPageCache(options);
         if (command === 'dev') {
           await dev?.stop();
-          dev = createDevContent(options, { withWriteUps: isStandalone, reporter: settings.reporter ?? logger });
+          dev = createDevContent(options, { withWriteUps: isStandalone, reporter });
         }
 
         const hasWriteUps = isStandalone && (command === 'dev' || writeUpFiles(options.root).length > 0);
@@ -153,6 +156,18 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
         if (deletePlainOutput) process.off('exit', deletePlainOutput);
         build?.unlock?.();
       },
+    },
+  };
+}
+
+function reporterOf(logger: AstroIntegrationLogger): Reporter {
+  return {
+    info: (message) => logger.info(message),
+    error: (message) => logger.error(printable(message)),
+    onRead(archive) {
+      for (const { path, line, message } of archive.problems()) {
+        logger.warn(printable(`${path}${line ? `:${line}` : ''}: ${message}`));
+      }
     },
   };
 }
