@@ -108,7 +108,7 @@ export function missingFingerprints(rules: SiteRules, sources: Archive, storedFi
   return [...sources.leftOut()].flatMap(([id, paths]): Retraction[] => {
     if (!retracted.has(id) || complete.has(id)) return [];
 
-    const copies = readAgain(paths).flatMap(({ session }) =>
+    const copies = readAgain(paths, id).flatMap(({ session }) =>
       safeId(session.id) === id ? rules.redactor.session(session).session : [],
     );
     const own = new Set(copies.flatMap(sessionFingerprints));
