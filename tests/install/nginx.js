@@ -9,13 +9,13 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { chromium, expect } from '@playwright/test';
 import { chromiumPath } from '../../scripts/chromium.js';
-import { runCli } from '../support/cli.ts';
 import { removeTemporaryFolders, temporaryFolder, writeFiles } from '../support/files.ts';
 import { specStory } from '../support/transcripts.ts';
 
 const documented = /```nginx\n([^]+?)```/.exec(
   readFileSync(new URL('../../docs/hosting.md', import.meta.url), 'utf8'),
 )[1];
+const executable = join(import.meta.dirname, '../../bin/threadpress.js');
 const password = ['quince', 'Harbour', '47', 'tundra', 'vellum'].join('-');
 const reader = { username: 'ada', password: ['open', 'sesame'].join('-') };
 
@@ -62,8 +62,8 @@ for (const encrypt of [false, true]) {
       'threadpress.config.mjs': `export default { base: '/team/ai/', encrypt: ${encrypt} };`,
       'content/one.md': specStory('pantry-one', [['Count the jars', 'There are nine jars.']]),
     });
-    const { code, stderr } = await runCli(['build'], { cwd: root, env: { THREADPRESS_PASSWORD: password } });
-    assert.equal(code, 0, stderr);
+    const env = { PATH: process.env.PATH, HOME: temporaryFolder(), THREADPRESS_PASSWORD: password };
+    execFileSync(process.execPath, [executable, 'build'], { cwd: root, env, stdio: 'pipe' });
 
     const url = await startNginx(join(root, 'dist'), context);
     const browser = await chromium.launch({ executablePath: chromiumPath(), args: ['--ignore-certificate-errors'] });

@@ -12,9 +12,6 @@ interface SiteSecret {
 /** OWASP's figure for PBKDF2 with SHA-256. */
 const iterations = 600_000;
 
-/** One graphics card tries about 10,000 passwords a second against our key derivation, so this takes it centuries. */
-const fewestGuesses = 1e14;
-
 /** Crockford's Base32, which leaves out the letters that are read as others. */
 const alphabet = '0123456789abcdefghjkmnpqrstvwxyz';
 
@@ -24,15 +21,15 @@ export function generatePassword(): string {
   return Array.from({ length: 4 }, group).join('-');
 }
 
-const refusal = (fault: string) =>
+export const passwordError = (fault: string) =>
   new UserError(
     `Nothing was published: the options say \`encrypt: true\`, and THREADPRESS_PASSWORD ${fault}. ` +
       '`threadpress init --encrypt` generates a password.',
   );
 
-function readPassword(): string {
+export function readPassword(): string {
   const password = normalizePassword(process.env.THREADPRESS_PASSWORD ?? '');
-  if (!password) throw refusal('is not set');
+  if (!password) throw passwordError('is not set');
   return password;
 }
 
@@ -47,16 +44,4 @@ export async function deriveSiteSecret(options: Options): Promise<SiteSecret> {
 
   derived.set(options, keys);
   return { keys, parameters: { version: 1, ...derivation, check: await checkValueOf(keys) } };
-}
-
-export async function assertStrongPassword({ title, siteUrl = '', base }: Options): Promise<void> {
-  const password = readPassword();
-  const [{ ZxcvbnFactory }, { adjacencyGraphs, dictionary }] = await Promise.all([
-    import('@zxcvbn-ts/core'),
-    import('@zxcvbn-ts/language-common'),
-  ]);
-
-  const knownWords = `threadpress ${title} ${siteUrl} ${base}`.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const { guesses } = new ZxcvbnFactory({ dictionary, graphs: adjacencyGraphs }).check(password, knownWords);
-  if (guesses < fewestGuesses) throw refusal('is too easy to guess');
 }

@@ -80,7 +80,7 @@ export function createIntegration(settings: IntegrationSettings): AstroIntegrati
       throw new UserError(
         "`encrypt` is for a site of its own: it cannot protect the sessions among another site's pages.",
       );
-    await (await import('../encryption/password.ts')).assertStrongPassword(options);
+    (await import('../encryption/password-strength.ts')).assertStrongPassword(options);
 
     deletePlainOutput = () => rmSync(outDir, { recursive: true, force: true });
   }

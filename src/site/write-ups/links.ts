@@ -45,7 +45,9 @@ export function checkLinks(out: string, { siteBase, base, writeUps }: Site): voi
       // A short id is completed in the browser, and a link to a retracted session must not keep it online. An
       // encrypted site gets its lock page after this check.
       const isFound =
-        pathname.startsWith(`${base}s/`) || pathname === `${siteBase}lock/` || (pathname.startsWith(siteBase) && existsSync(fileAt(pathname)));
+        pathname.startsWith(`${base}s/`) ||
+        pathname === `${siteBase}lock/` ||
+        (pathname.startsWith(siteBase) && existsSync(fileAt(pathname)));
       return isFound ? [] : `${file}: ${unescape(address)} leads to nothing on this site.`;
     });
   });
