@@ -187,7 +187,8 @@ function standaloneConfig(options: Options, command: string): ConfigUpdate {
     experimental: { incrementalBuild: true },
     image: { service: { entrypoint: 'astro/assets/services/noop' } },
     // The content security policy allows no inline style, and no inline script but the theme's.
-    build: { assets: 'assets', inlineStylesheets: 'never' },
+    // With a few pages at a time, one renders while another is written.
+    build: { assets: 'assets', inlineStylesheets: 'never', concurrency: 4 },
     vite: { build: { assetsInlineLimit: 0 } },
   };
 }
