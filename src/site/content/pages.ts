@@ -64,6 +64,9 @@ const pageWeight = 15_000;
 
 const largeWeight = 100_000_000;
 
+// Each thread takes some 150 MB, and the largest sites must still build in 2 GB.
+const threadLimit = 4;
+
 export const pagesFolder = ({ cache }: Options) => cachePath(cache, 'pages');
 export const manifestPath = (options: Options) => join(pagesFolder(options), 'manifest.json');
 
@@ -130,7 +133,7 @@ export async function preparePages(
 async function renderInPool(items: SessionJob[], context: { base: string; folder: string }, onProgress?: Progress) {
   // Astro and the index need a core meanwhile, and another thread's warm-up only pays off over a lot of work.
   const isLarge = items.reduce((sum, { body }) => sum + body.length + pageWeight, 0) > largeWeight;
-  const mostThreads = Math.max(1, availableParallelism() - (isLarge ? 0 : 1));
+  const mostThreads = Math.min(threadLimit, Math.max(1, availableParallelism() - (isLarge ? 0 : 1)));
   const pool = createPool('site/content/worker', { mostThreads, inBackground: true });
 
   try {
