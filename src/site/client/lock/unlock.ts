@@ -7,7 +7,7 @@ const base = document.currentScript?.dataset.base ?? '/';
 const form = part<HTMLFormElement>(document, 'form');
 const field = part<HTMLInputElement>(form, 'input');
 const message = part(form, '#message');
-const isLockPage = location.pathname.startsWith(`${base}lock`);
+const isLockPage = /^lock(\/|$)/.test(location.pathname.slice(base.length));
 
 /** Set while the page is being loaded again, so that one that stays locked does not do so for ever. */
 const retryMark = 'threadpress-unlocking';
