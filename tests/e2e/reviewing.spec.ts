@@ -207,7 +207,8 @@ test('a reload and Back return to the reading place, with its folds open', async
   await page.reload();
   await expectReturned();
 
-  await page.locator('.outline [data-number="5"]').click();
+  // Playwright's own click would first scroll the page to centre the link.
+  await page.locator('.outline [data-number="5"]').dispatchEvent('click');
   await expect(page.locator('#t5 .prompt')).toBeInViewport();
   await page.goBack();
   await expectReturned();
