@@ -56,7 +56,7 @@ function blockView(block: Block, context: Context): LinkedBlockView<PendingHtml>
       return { type: 'tool', ...link, ...renderCall(block, context), subagent };
     }
     case 'subagent': {
-      const subject = excerpt(block.prompt ?? block.name ?? '', 130);
+      const subject = excerpt(block.prompt ?? block.name?.replace(/^Subagent$/, '') ?? '', 130);
       return { type: 'subagent', ...link, excerpt: subject, subagent: subagentView(block, context) };
     }
     case 'image': {

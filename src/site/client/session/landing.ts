@@ -10,7 +10,7 @@ function reveal(element: Element): void {
   }
 
   element.closest('.clamped')?.nextElementSibling?.setAttribute('open', '');
-  const isStep = element.closest('details, [data-block="notice"]') || element.matches('.turn:not(:has(> .prompt))');
+  const isStep = element.closest('details, [data-block="notice"]') || element.matches('.unprompted');
   if (isStep || currentView() === 'changes') void showView('all');
 }
 
@@ -72,7 +72,7 @@ async function land(query: string | null): Promise<void> {
   const target = nearest(anchor);
   if (!target) return;
 
-  reveal(target);
+  reveal(target.querySelector('.unprompted > h2 + .anchor + details') ?? target);
   await bringIntoView(target, 'start');
   if (!query) return;
 

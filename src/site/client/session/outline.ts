@@ -21,7 +21,7 @@ function askedSection(among: HTMLElement[]): number {
 
 /** Moves to the next turn or file, or back to the start of this one and then to the one before. */
 export function step(direction: 1 | -1): void {
-  const among = sections();
+  const among = sections().filter((section) => !section.matches('.unprompted'));
   const asked = askedSection(among);
   const beside = direction > 0 ? lastAbove(among, restingLine() + 4) + 1 : lastAbove(among, restingLine() - 4);
   const section = among[asked === -1 ? beside : asked + direction];
