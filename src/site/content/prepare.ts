@@ -27,13 +27,13 @@ export interface Content {
 export interface ContentSettings {
   /** Left out in a site that hosts us, which has pages of its own. */
   readWriteUps?: typeof readWriteUps | undefined;
-  /** The index waits for the pages, which a person is waiting to see. */
-  indexLast?: boolean;
+  /** The index waits for this, and is left as it is on false. `dev` shows the pages first. */
+  shouldIndex?: Promise<boolean>;
   progressOf?(step: 'pages' | 'index'): Progress;
 }
 
 export function prepareContent(options: Options, archive: Promise<Archive>, settings: ContentSettings): Content {
-  const { readWriteUps, indexLast, progressOf } = settings;
+  const { readWriteUps, shouldIndex = true, progressOf } = settings;
   const writeUps = archive.then(({ showsSamples }) => readWriteUps?.(options.root, showsSamples) ?? []);
 
   const pages = Promise.all([archive, writeUps]).then(async ([archive, { length }]) => {
@@ -44,7 +44,9 @@ export function prepareContent(options: Options, archive: Promise<Archive>, sett
     return { ...prepared, files: plainFiles(pagesFolder(options), prepared.files) };
   });
 
-  const index = Promise.all([archive, writeUps, indexLast && pages]).then(async ([archive]) => {
+  const index = Promise.all([archive, shouldIndex, writeUps]).then(async ([archive, isWanted]): Promise<PlainFiles> => {
+    if (!isWanted) return new Map();
+
     const folder = cachePath(options.cache, 'search');
     return plainFiles(
       folder,

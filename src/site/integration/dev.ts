@@ -37,6 +37,9 @@ export interface DevContent {
   stop(): Promise<void>;
 }
 
+/** In milliseconds. Unless a search asks sooner, indexing leaves this long for open pages to reload. */
+const indexDelay = 1000;
+
 export function createDevContent(
   options: Options,
   { withWriteUps, reporter }: { withWriteUps: boolean; reporter: Reporter },
@@ -48,6 +51,7 @@ export function createDevContent(
   let failures: { site?: string; writeUps?: string } = {};
   let content: Content;
   let onRefreshed: (() => Promise<void>) | undefined;
+  let indexing = Promise.withResolvers<boolean>();
   let isStopped = false;
   let unlocked: Promise<unknown> = Promise.resolve();
 
@@ -80,12 +84,14 @@ export function createDevContent(
     const locked = Promise.withResolvers<undefined>();
     const reading = locked.promise.then(() => openArchive(options));
 
+    indexing.resolve(false);
+    indexing = Promise.withResolvers();
     state = current;
     failures = {};
     revision = randomUUID();
     content = prepareContent(options, reading, {
       readWriteUps: withWriteUps ? readOwnWriteUps : undefined,
-      indexLast: true,
+      shouldIndex: indexing.promise,
     });
 
     // The lock is held until the index is done, which is after the pages are shown.
@@ -104,6 +110,7 @@ export function createDevContent(
       reporter.error(failures.site);
     }
 
+    setTimeout(indexing.resolve, indexDelay, true);
     manifestStamp = stampOf(manifestPath(options));
     if (!isFirst) await onRefreshed?.().catch((error: unknown) => reporter.error(messageOf(error)));
   }
@@ -143,6 +150,7 @@ export function createDevContent(
     if (isPage && path.endsWith('/')) return false;
 
     const isIndex = /^(pagefind|search)\/./.test(path);
+    if (isIndex) indexing.resolve(true);
     const file = (isIndex ? await content.index : (await content.pages).files).get(path);
     if (file)
       response.writeHead(200, { 'content-type': lookup(path) ?? 'application/octet-stream' }).end(readFileSync(file));
@@ -190,6 +198,7 @@ export function createDevContent(
     async stop() {
       isStopped = true;
       await refreshing;
+      indexing.resolve(false);
       await unlocked;
     },
   };
