@@ -15,6 +15,8 @@ export interface Archive {
   showsSamples: boolean;
   /** Newest first. */
   summaries(): Summary[];
+  /** The folder that a session started in, from its project's root. Only all the sessions together show that. */
+  subfolderOf(id: string): string | undefined;
   /** The id that is, or alone starts with, `prefix`. Throws a `UserError` that names the candidates. */
   resolve(prefix: string): string;
   /** One summary, without the cost of all the others. */

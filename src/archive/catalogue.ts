@@ -39,6 +39,8 @@ export interface Group {
   ids: string[];
   excludedIds: string[];
   excludedSources: number[][];
+  /** Any change of the retractions means reading it again. Otherwise its sessions tell whether a new one concerns it. */
+  followsRetractions: boolean;
   problems: { file: number; line?: number; message: string }[];
   /** A digest of the tags and edits that applied to these ids. */
   annotations: string;
@@ -53,8 +55,10 @@ export interface GroupDetail {
 }
 
 export interface Catalogue {
-  /** A digest of the options and retractions, any of which may change any session. */
+  /** A digest of the options, any of which may change any session. */
   settings: string;
+  /** A digest of the retractions. */
+  retractions: string;
   /** A digest of everything that the catalogue was made from. */
   state: string;
   groups: Group[];

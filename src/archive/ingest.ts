@@ -2,10 +2,10 @@ import { slashed } from '../cache/paths.ts';
 import { cacheFile } from '../cache/store.ts';
 import type { Session } from '../model/session.ts';
 import type { Options } from '../options/schema.ts';
-import type { Redactor } from '../redact/index.ts';
 import { archiveFolder, type Group, type GroupDetail } from './catalogue.ts';
 import { safeId } from './ids.ts';
 import { chooseCopies, type Copy } from './merge/copies.ts';
+import { omit } from './omit.ts';
 import { type Annotations, annotationsDigest } from './records/annotations.ts';
 import type { Retraction } from './records/retractions.ts';
 import { projectOf } from './sources/projects.ts';
@@ -41,7 +41,7 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, rules: S
     .flatMap(({ sessions }) => sessions)
     .map((given): Copy => {
       const { paths } = given;
-      const session = withOrigin(given.session, files[position(paths[0] ?? '')], redactor);
+      const session = withOrigin(given.session, files[position(paths[0] ?? '')], rules);
       return { id: safeId(session.id), session, paths, isExcluded: isLeftOut({ ...given, session }, rules) };
     });
 
@@ -49,6 +49,8 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, rules: S
   const excludedIds: string[] = [];
   const excludedSources: number[][] = [];
   const pack: Buffer[] = [];
+  // A subagent is withheld with its parent, which the stored session does not name.
+  let followsRetractions = readings.some(({ sessions }) => sessions.some(({ parentId, rootId }) => parentId ?? rootId));
 
   for (const copy of chooseCopies(copies)) {
     const isExcluded = copy.isExcluded || rules.withheldIds.has(copy.id);
@@ -60,6 +62,7 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, rules: S
       continue;
     }
 
+    followsRetractions ||= result.isRetractedInPart;
     const { editedTitle, ...session } = result.session;
     session.title = editedTitle ?? titleOf(session);
     const json = Buffer.from(JSON.stringify(session));
@@ -84,16 +87,20 @@ export function ingestGroup(files: GroupFile[], context: IngestContext, rules: S
     ids,
     excludedIds,
     excludedSources,
+    followsRetractions: followsRetractions || excludedIds.length > 0,
     problems,
     annotations: annotationsDigest(context.annotations, ids),
     detail: JSON.stringify(detail),
   };
 }
 
-function withOrigin(session: Session, file: GroupFile | undefined, redactor: Redactor): Session {
+function withOrigin(session: Session, file: GroupFile | undefined, { redactor, publish }: SiteRules): Session {
+  // A folder that only tool output shows must not name the project of a site that leaves that out.
+  const shown = session.cwdInferred && !publish.toolOutput ? omit(session, publish) : session;
+
   return {
     ...session,
-    project: file?.source.project ?? session.project ?? projectOf(session, file?.path ?? '', redactor.text),
+    project: file?.source.project ?? session.project ?? projectOf(shown, file?.path ?? '', redactor.text),
     author: file?.source.author ?? session.author ?? file?.committer ?? null,
   };
 }
@@ -127,6 +134,7 @@ export function unreadGroup(files: GroupFile[], message: string): Ingested {
     ids: [],
     excludedIds: [],
     excludedSources: [],
+    followsRetractions: false,
     problems,
     annotations: '',
     detail: JSON.stringify(detail),

@@ -5,7 +5,24 @@ type Keep = Options['publish'];
 
 /** The session with only what `keep` allows. Every remaining block stays at its position, and so at its anchor. */
 export function omit(session: Session, keep: Keep): Session {
-  return { ...session, turns: session.turns.map((turn) => omitFromTurn(turn, keep)) };
+  const narrowed = { ...session, turns: session.turns.map((turn) => omitFromTurn(turn, keep)) };
+  return keep.toolOutput ? narrowed : withoutLearnedDetails(narrowed, session.turns);
+}
+
+/** The session without those of its details that were learned from the turns in `before`, and that its own lack. */
+export function withoutLearnedDetails(session: Session, before: Turn[]): Session {
+  const { cwd, cwdInferred, pullRequestUrls = [], ...rest } = session;
+  if (!cwdInferred && pullRequestUrls.length === 0) return session;
+
+  const [earlier, remaining] = [JSON.stringify(before), JSON.stringify(session.turns)];
+  const isIn = (json: string, value: string) => json.includes(JSON.stringify(value).slice(1, -1));
+  const urls = pullRequestUrls.filter((url) => isIn(remaining, url) || !isIn(earlier, url));
+
+  return {
+    ...rest,
+    ...(cwd && (!cwdInferred || isIn(remaining, cwd)) && { cwd, ...(cwdInferred && { cwdInferred }) }),
+    ...(urls.length > 0 && { pullRequestUrls: urls }),
+  };
 }
 
 function omitFromTurn({ notice, ...turn }: Turn, keep: Keep): Turn {

@@ -78,10 +78,13 @@ function viewOf(catalogue: Catalogue, inputs: Inputs, cache: string): Archive {
   }
 
   let summaries: Summary[] | undefined;
+  let subfolders: Map<string, string | undefined> | undefined;
+  const linked = () => (summaries ??= linkSessions([...places.keys()].map(summary)).sort(newestFirst));
 
   return {
     showsSamples: !hasOwnSessions && places.size > 0,
-    summaries: () => (summaries ??= linkSessions([...places.keys()].map(summary)).sort(newestFirst)),
+    summaries: linked,
+    subfolderOf: (id) => (subfolders ??= new Map(linked().map((other) => [other.id, other.subfolder]))).get(id),
     resolve: (prefix) => (places.has(prefix) ? prefix : completeId(prefix, places.keys())),
     summary,
     location,

@@ -1,8 +1,16 @@
+import { readFileSync } from 'node:fs';
 import type { Options } from '../options/schema.ts';
 import { createRedactor } from '../redact/index.ts';
 import { gitAuthors } from './sources/authors.ts';
 import { clearCache } from '../cache/folder.ts';
-import { archiveFolder, type Catalogue, type Detection, type Group, writeCatalogue } from './catalogue.ts';
+import {
+  archiveFolder,
+  type Catalogue,
+  type Detection,
+  type Group,
+  type GroupDetail,
+  writeCatalogue,
+} from './catalogue.ts';
 import { type GroupFile, type IngestContext, unreadGroup } from './ingest.ts';
 import { unreadFile } from './sources/detect.ts';
 import type { Inputs } from './sources/inputs.ts';
@@ -10,12 +18,14 @@ import { annotationsDigest } from './records/annotations.ts';
 import { portablePath, realPath } from '../cache/paths.ts';
 import { createPool, type Pool, type Progress } from '../cache/pool.ts';
 import type { FoundFile } from './sources/scan.ts';
-import { digestOf, isIntact, keepOnlyFiles } from '../cache/store.ts';
+import { cachedPath, digestOf, isIntact, keepOnlyFiles } from '../cache/store.ts';
+import { retractionFilter } from './withhold/rules.ts';
 import { detect, ingest } from './worker.ts';
 
 interface Refresh {
   inputs: Inputs;
   previous: Catalogue | undefined;
+  hasSameRetractions: boolean;
   context: IngestContext;
   pool: Pool;
   onProgress: Progress | undefined;
@@ -43,9 +53,11 @@ export async function refreshCatalogue(
   onProgress?: Progress,
 ): Promise<Catalogue> {
   const { root, cache, redact, exclude, publish } = options;
+  const retractions = digestOf(JSON.stringify(inputs.retractions));
   const refresh: Refresh = {
     inputs,
     previous: previous?.settings === inputs.settings ? previous : undefined,
+    hasSameRetractions: previous?.retractions === retractions,
     context: {
       root: realPath(root),
       cache,
@@ -61,7 +73,8 @@ export async function refreshCatalogue(
 
   try {
     // The hook and ended previews would otherwise keep what is now left out, as no build brings them up to date.
-    if (!refresh.previous) clearCache(cache, (part) => part === 'dev' || part === 'hook');
+    if (!refresh.previous || !refresh.hasSameRetractions)
+      clearCache(cache, (part) => part === 'dev' || part === 'hook');
 
     const files = await detectFiles(refresh);
     await addCommitters(refresh, files);
@@ -69,6 +82,7 @@ export async function refreshCatalogue(
 
     const catalogue: Catalogue = {
       settings: inputs.settings,
+      retractions,
       state: inputs.state,
       groups: groups.map(({ group }) => group),
       unread: files.flatMap(({ detection }, position) => (detection.unread ? [[position, detection.unread]] : [])),
@@ -177,16 +191,30 @@ function groupFile({ found, detection }: DetectedFile): GroupFile {
 
 function reusableGroups({
   previous,
+  hasSameRetractions,
   context,
 }: Refresh): Map<string, { group: Omit<Group, 'key' | 'files'>; detail: Buffer }> {
   const isCurrent = ({ pack, annotations, ids }: Group) =>
     annotations === annotationsDigest(context.annotations, ids) &&
     (!pack || isIntact(archiveFolder(context.cache), pack));
 
+  const mayBeRetracted = retractionFilter(context.retractions);
+
+  function isUnaffected({ pack, followsRetractions }: Group, detail: Buffer): boolean {
+    if (followsRetractions || !pack) return !followsRetractions;
+
+    const json = readFileSync(cachedPath(archiveFolder(context.cache), pack));
+    const { summaries }: GroupDetail = JSON.parse(detail.toString());
+    let end = 0;
+    return !summaries.some(({ bytes }) => mayBeRetracted(JSON.parse(json.toString('utf8', end, (end += bytes)))));
+  }
+
   return new Map(
-    previous?.groups.flatMap((group, index) =>
-      isCurrent(group) ? [[group.key, { group, detail: previous.detail(index) }]] : [],
-    ),
+    previous?.groups.flatMap((group, index) => {
+      const detail = previous.detail(index);
+      const isReusable = isCurrent(group) && (hasSameRetractions || isUnaffected(group, detail));
+      return isReusable ? [[group.key, { group, detail }]] : [];
+    }),
   );
 }
 

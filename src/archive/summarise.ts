@@ -22,7 +22,7 @@ function openingKeyOf({ turns }: Session): string | undefined {
 }
 
 export function summarise(session: Session, json: Buffer): Summary {
-  const { turns, command, stdin, cwd, movedAnchors, ...metadata } = session;
+  const { turns, command, stdin, cwd, cwdInferred, movedAnchors, ...metadata } = session;
   const tools = new Map<string, number>();
   let isAnswered = false;
 

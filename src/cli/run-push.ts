@@ -58,7 +58,7 @@ export async function runPush<Unit>(
 
         load(id, index) {
           label = `Session ${index + 1} of ${ids.length}`;
-          return { session: archive.load(id), permalink: permalink(options, id) };
+          return { session: archive.load(id), permalink: permalink(options, id), subfolder: archive.subfolderOf(id) };
         },
 
         onPushed(pages) {

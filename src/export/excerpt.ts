@@ -15,14 +15,16 @@ export interface Excerpt {
   session: Session;
   /** Null in an anonymous export. */
   permalink: string | null;
+  /** The session's folder from the project's root, which the paths of changed files start at. */
+  subfolder?: string;
   /** A sentence for each kind of thing that was left out. With none, the session is whole. */
   notes: string[];
-  /** How many values redaction removed from what is left. */
+  /** In how many places redaction removed something from what is left. One value may have stood in several. */
   redactions: number;
 }
 
 /** Turns keep their numbers and blocks their places, so links to the site still hold. */
-export function excerptOf(whole: Session, link: string, selection: Selection = {}): Excerpt {
+export function excerptOf(whole: Session, link: string, selection: Selection = {}, subfolder?: string): Excerpt {
   const { turns, detail = 'full', maxOutput, anonymous } = selection;
   const permalink = anonymous ? null : link;
   const notes: string[] = [];
@@ -64,7 +66,7 @@ export function excerptOf(whole: Session, link: string, selection: Selection = {
   if (maxOutput !== undefined) session = withShortOutput(session, maxOutput, permalink, notes);
 
   const redactions = countRedactions(session).reduce((sum, { count }) => sum + count, 0);
-  return { session, permalink, notes, redactions };
+  return { session, permalink, notes, redactions, ...(subfolder && !anonymous && { subfolder }) };
 }
 
 /** Questions and plans are addressed to the person, so every level of detail shows them. */
@@ -77,7 +79,7 @@ const derivedTitle = (session: Session) => titleOf({ ...session, title: '' });
 /** Only fields that say where and when are kept, so that a field which is added later cannot quote another turn. */
 function withOnlyTurns(whole: Session, turns: Turn[]): Session {
   const { id, format, provider, models, startedAt, endedAt, project, author, branch, tags } = whole;
-  const { agentId, zoneUnknown, cwd, repositoryUrl } = whole;
+  const { agentId, zoneUnknown, cwd, cwdInferred, repositoryUrl } = whole;
 
   return {
     ...emptySession(id, format),
@@ -85,6 +87,7 @@ function withOnlyTurns(whole: Session, turns: Turn[]): Session {
     ...(agentId && { agentId }),
     ...(zoneUnknown && { zoneUnknown }),
     ...(cwd && { cwd }),
+    ...(cwdInferred && { cwdInferred }),
     ...(repositoryUrl && { repositoryUrl }),
   };
 }

@@ -2,6 +2,8 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../model/session.ts';
+import { gitActivity } from '../model/work/commits.ts';
+import { folderOf } from '../model/work/paths.ts';
 import { packageRoot } from '../options/installation.ts';
 import type { Options } from '../options/schema.ts';
 import { compileComponent } from '../render/components/container.ts';
@@ -46,14 +48,18 @@ function renderHead(title: string, ownStyles: string) {
 
 export interface HtmlSettings {
   permalink?: string | null | undefined;
+  subfolder?: string | undefined;
   notes: string[];
   components?: Options['components'] | undefined;
 }
 
 /** The session's page as one file that holds everything, runs no script and asks the network for nothing. */
-export async function exportHtml(session: Session, { permalink, notes, components }: HtmlSettings): Promise<string> {
+export async function exportHtml(
+  session: Session,
+  { permalink, subfolder, notes, components }: HtmlSettings,
+): Promise<string> {
   const context: Context = { session, surface, pendingCode: [], anchor: 't1' };
-  const work = workOf(session);
+  const work = workOf(session, { summary: { ...gitActivity(session), folder: folderOf(session), subfolder } });
   const addressOf = (anchor: string) => `#${anchor}`;
   const overview = renderOverview(session, work.files, context, addressOf);
   const outline = renderOutline(outlineEntries(session.turns, work), work, addressOf);

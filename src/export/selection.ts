@@ -30,5 +30,5 @@ export function includesTurn(ranges: TurnRange[] | undefined, number: number): b
 }
 
 export function redactionNote(count: number): string {
-  return `Redaction removed ${count === 1 ? '1 value' : `${count.toLocaleString('en')} values`}.`;
+  return `Redacted in ${count === 1 ? '1 place' : `${count.toLocaleString('en')} places`}.`;
 }

@@ -27,9 +27,9 @@ export const targets = {
   },
   html: {
     extension: 'html',
-    async write({ session, permalink, notes, redactions }, { components }) {
+    async write({ session, permalink, subfolder, notes, redactions }, { components }) {
       const { exportHtml } = await import('./html.ts');
-      return exportHtml(session, { permalink, notes: [...notes, redactionNote(redactions)], components });
+      return exportHtml(session, { permalink, subfolder, notes: [...notes, redactionNote(redactions)], components });
     },
   },
   json: {

@@ -22,6 +22,8 @@ export interface Session {
   branch: string | null;
   /** The folder that the agent ran in. */
   cwd?: string;
+  /** The source does not record `cwd`. It was worked out from the calls, and so perhaps from their output. */
+  cwdInferred?: boolean;
   repositoryUrl?: string;
   pullRequestUrls?: string[];
   /** The command line of a one-shot session. */

@@ -12,7 +12,8 @@ export interface Counts {
 }
 
 /** All that lists, filters and charts need of a session, without its body. */
-export interface Summary extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd' | 'movedAnchors'>, Workspace {
+export interface Summary
+  extends Omit<Session, 'turns' | 'command' | 'stdin' | 'cwd' | 'cwdInferred' | 'movedAnchors'>, Workspace {
   counts: Counts;
   /** At list prices. `pricedUsage` applies the team's own. */
   usageByModel?: PricedUsage[];

@@ -14,6 +14,7 @@ import type { Columns, Identity, Page, Service } from './service.ts';
 export interface Source {
   session: Session;
   permalink: string;
+  subfolder?: string | undefined;
 }
 
 /** Chosen turns get a page of their own. */
@@ -49,7 +50,7 @@ function columnsOf({ session, permalink }: Source): Columns {
 
 /** Splits between turns, and inside a turn only if it would not fit a page alone. */
 export function pagesOf<Unit>(source: Source, selection: Selection, { convert, limits }: Service<Unit>): Page<Unit>[] {
-  const excerpt = excerptOf(source.session, source.permalink, selection);
+  const excerpt = excerptOf(source.session, source.permalink, selection, source.subfolder);
   const { head, turns, closing } = documentOf(excerpt);
   const ofRuns = limits.map(([measure, most]): Limit<Unit[]> => [
     (run) => run.reduce((sum, unit) => sum + measure(unit), 0),

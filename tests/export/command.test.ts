@@ -6,7 +6,7 @@ import { startConfluence } from '../push/stand-ins/confluence.ts';
 import { startNotion } from '../push/stand-ins/notion.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { readFiles, temporaryFolder } from '../support/files.ts';
-import { workOf } from './sessions.ts';
+import { reply, sessionOf, workOf } from './sessions.ts';
 
 const secret = ['ghp', 'R7kq2Lm9Xw4Tz8Bv1Nc6Hd3Fj5Gs0Py2AeUi'].join('_');
 
@@ -30,6 +30,18 @@ test.each(['md', 'html', 'json', 'confluence', 'notion'])(
     for (const text of ['Output 4.1', secret]) expect(stdout).not.toContain(text);
   },
 );
+
+test.each(['md', 'html'])("%s names changed files from the project's root", async (format) => {
+  const edit = { type: 'tool', name: 'Edit', kind: 'edit', subject: 'a.ts', path: 'a.ts', output: [] };
+  const turns = [['Go', { ...edit, input: [{ type: 'diff', text: '-a\n+b' }] }, reply('Done')]];
+  const site = temporaryFolder({
+    'content/top.json': writeStored(workOf(1, { id: 'top', cwd: '/srv/pottery', branch: 'main' })),
+    'content/api.json': writeStored(sessionOf(turns, { id: 'api', cwd: '/srv/pottery/packages/api' })),
+  });
+
+  const { stdout } = await runCli(['export', 'api', '--format', format], { cwd: site });
+  expect(stdout.replace(/<[^>]*>/g, '')).toMatch(/(?<!\/)packages\/api\/a\.ts/);
+});
 
 test('filters export several sessions into a folder', async () => {
   expect((await run('export --project pottery --format confluence --out pots')).code).toBe(0);

@@ -24,7 +24,7 @@ test('a document has a title, metadata, a link back and a closing line', () => {
         '- **Started:** 2026-04-24 09:09 UTC',
         '- **Session:** `kiln-1`',
         `- **Permalink:** [${link}](${link})`,
-        '- **Removed by redaction:** 0 values',
+        '- **Redacted in:** 0 places',
       ].join('\n'),
       '## From the last reply',
       '> It cools **too fast**.',

@@ -90,7 +90,7 @@ describe.each(Object.keys(targets))('%s', (format) => {
 
   test('the export counts the removed values that it holds', async () => {
     const text = await exported(workOf(5, { output: '[REDACTED:token]' }), { turns: [[2, 4]] });
-    expect(text).toMatch(format === 'json' ? /"redactions": 3/ : /3 values/);
+    expect(text).toMatch(format === 'json' ? /"redactions": 3/ : /3 places/);
   });
 });
 

@@ -13,7 +13,7 @@ export interface Inputs extends Scan {
   retractions: Retraction[];
   /** For each repository, a stamp that changes with every commit and checkout. */
   histories: Map<string | undefined, string>;
-  /** A digest of the options and retractions that shape sessions. */
+  /** A digest of the options that shape sessions. */
   settings: string;
   /** A digest of all of the above. */
   state: string;
@@ -28,13 +28,11 @@ export function findInputs(options: Options, annotations = readAnnotations(optio
   const histories = new Map([...repositories].map((repository) => [repository, historyStamp(repository)]));
   const samples = realPath(join(options.root, 'content', 'samples'));
 
-  const settings = digestOf(
-    JSON.stringify([options.redact, options.exclude, options.publish, retractions, heapOption()]),
-  );
+  const settings = digestOf(JSON.stringify([options.redact, options.exclude, options.publish, heapOption()]));
   const state = digestOf(
     [
       settings,
-      JSON.stringify([options.sources, [...histories], [...annotations]]),
+      JSON.stringify([options.sources, retractions, [...histories], [...annotations]]),
       ...found.files.map(({ path, stamp }) => `${path}\0${stamp}`),
     ].join('\0'),
   );

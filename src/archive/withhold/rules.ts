@@ -10,7 +10,15 @@ import { omit } from '../omit.ts';
 import { retractedIds, type Retraction } from '../records/retractions.ts';
 import { isInProjects } from '../sources/projects.ts';
 import { findHiddenText, hideText } from './text.ts';
-import { findHiddenTurns, hideTurns, isRetractedSubagent, withoutRetelling, withoutRetractedTurns } from './turns.ts';
+import {
+  findHiddenTurns,
+  hideTurns,
+  isRetractedSubagent,
+  secondOf,
+  sessionFingerprints,
+  withoutRetelling,
+  withoutRetractedTurns,
+} from './turns.ts';
 
 type RuleOptions = Pick<Options, 'root' | 'redact' | 'publish' | 'exclude'>;
 
@@ -70,7 +78,7 @@ export function applyRules<Whole extends Session>(
   given: Whole,
   rules: SiteRules,
   others: Session[] = [],
-): { session: Whole; findings: Finding[] } {
+): { session: Whole; findings: Finding[]; isRetractedInPart: boolean } {
   const { redactor, publish } = rules;
   const turns = [given, ...others].flatMap((session) => session.turns);
   const redacted = redactor.session({ ...given, id: '', turns });
@@ -80,8 +88,31 @@ export function applyRules<Whole extends Session>(
   const redactedOthers = { ...whole, turns: redacted.session.turns.slice(given.turns.length) };
   const session = applyRetractions(published, rules, [redactedOthers, given, ...others]) as Whole;
 
-  const omitsText = !publish.thinking || !publish.toolOutput || session !== published;
-  return { session, findings: omitsText ? findingsShown(session, redacted.findings) : redacted.findings };
+  const isRetractedInPart = session !== published;
+  const omitsText = !publish.thinking || !publish.toolOutput || isRetractedInPart;
+  const findings = omitsText ? findingsShown(session, redacted.findings) : redacted.findings;
+  return { session, findings, isRetractedInPart };
+}
+
+/** A test of whether these retractions could change a session, given as it is published without them. */
+export function retractionFilter(retractions: Retraction[]): (session: Session) => boolean {
+  const ids = new Set(retractions.map(({ id }) => id));
+  const fingerprints = new Set<string>();
+  const seconds = new Set<string>();
+
+  for (const record of retractions) {
+    if (record.kind === 'text') for (const { at } of record.places) seconds.add(secondOf(at ?? ''));
+    else if (record.kind !== 'undo') {
+      for (const known of (record.kind === 'turn' ? record.turn : record).fingerprints) fingerprints.add(known);
+    }
+  }
+
+  return (session) =>
+    [session.id, session.agentId ?? [], session.continues ?? []]
+      .flat()
+      .some((id) => ids.has(id) || ids.has(safeId(id))) ||
+    session.turns.some(({ at }) => at && seconds.has(secondOf(at))) ||
+    (fingerprints.size > 0 && sessionFingerprints(session).some((known) => fingerprints.has(known)));
 }
 
 /** Where this copy already has a marker, or other rules have changed the place, `forms` may still show a hidden text. */

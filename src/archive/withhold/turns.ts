@@ -3,6 +3,7 @@ import { usageOfTurns } from '../../formats/native/usage.ts';
 import { passagesOf } from '../../model/passages.ts';
 import type { Block, Session, Turn } from '../../model/session.ts';
 import { walkSession } from '../../model/walk.ts';
+import { withoutLearnedDetails } from '../omit.ts';
 import type { HiddenTurn, Retraction } from '../records/retractions.ts';
 import { leadingPrompt, titleOf } from '../titles.ts';
 
@@ -80,7 +81,7 @@ export function withoutRetractedTurns(session: Session, retracted: Set<string>):
   if (last === -1) return session;
 
   const turns = session.turns.slice(last + 1);
-  return withoutRetelling({ ...session, ...usageOfTurns(turns), turns });
+  return withoutRetelling(withoutLearnedDetails({ ...session, ...usageOfTurns(turns), turns }, session.turns));
 }
 
 /** For a session that follows on from a withheld one, which its title and compaction summaries would retell. */
@@ -95,7 +96,9 @@ function withoutSummaries(turn: Turn): Turn {
   return { ...turn, ...(turn.notice && { notice: emptied(turn.notice) }), blocks: turn.blocks.map(emptied) };
 }
 
-export const isSameSecond = (a?: string, b?: string) => a !== undefined && a.slice(0, 19) === b?.slice(0, 19);
+export const secondOf = (at: string) => at.slice(0, 19);
+export const isSameSecond = (a?: string, b?: string) =>
+  a !== undefined && b !== undefined && secondOf(a) === secondOf(b);
 
 const wordsFingerprint = (turn: Turn) => fingerprintOf(blurred(openingOf(turn.prompt?.text) + firstReplyOf(turn)));
 
@@ -146,7 +149,7 @@ export function hideTurns(session: Session, hidden: Turn[]): Session {
     return index > first ? withoutSummaries(turn) : turn;
   });
 
-  const { command, stdin, ...rest } = session;
+  const { command, stdin, ...rest } = withoutLearnedDetails({ ...session, turns }, session.turns);
   const leading = leadingPrompt(session);
   const title = openingOf(session.title).slice(0, 20).toLowerCase();
   const isTitleHidden =
@@ -159,5 +162,5 @@ export function hideTurns(session: Session, hidden: Turn[]): Session {
         .includes(title),
     );
 
-  return { ...rest, turns, ...(isTitleHidden && { title: titleOf({ ...rest, turns, title: '' }) }) };
+  return { ...rest, ...(isTitleHidden && { title: titleOf({ ...rest, title: '' }) }) };
 }

@@ -98,7 +98,7 @@ function report(result: AddResult, { dryRun, reread }: Flags): void {
   if (!dryRun) printRemoved(result.retractions);
 
   if (result.tidied.size > 0)
-    print(`${dryRun ? 'Would bring' : 'Brought'} other files in line with the team's retractions:`);
+    print(`${dryRun ? 'Would bring' : 'Brought'} other files in line with the site's rules and retractions:`);
   printChanges(result.tidied);
 
   if (result.unmatchedProjects.length > 0) {

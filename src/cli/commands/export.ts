@@ -60,7 +60,7 @@ async function run(prefixes: string[], flags: Flags): Promise<void> {
   let redactions = 0;
 
   async function exportOne(id: string, index: number): Promise<void> {
-    const excerpt = excerptOf(archive.load(id), permalink(options, id), selection);
+    const excerpt = excerptOf(archive.load(id), permalink(options, id), selection, archive.subfolderOf(id));
     const text = await target.write(excerpt, { edition, frontMatter, components: options.components });
     redactions += excerpt.redactions;
     progress.clear();

@@ -57,7 +57,7 @@ export function documentOf(excerpt: Excerpt): ExportDocument {
       ...bullets(metadata(excerpt)),
       ...(notes.length > 0 ? quoted([leftOut]) : []),
       ...(session.note?.trim() ? [line(bold('Note from the team')), ...quoted(fromPrompt(session.note))] : []),
-      ...(isOneShot ? [] : summaryOf(session, emphasis)),
+      ...(isOneShot ? [] : summaryOf(excerpt, emphasis)),
     ],
     turns,
     closing: [
@@ -91,7 +91,7 @@ function metadata({ session, permalink, redactions }: Excerpt): Paragraph[] {
     ['Command', session.command, inlineCode],
     ['Session', permalink && session.id, inlineCode],
     ['Permalink', permalink, link],
-    ['Removed by redaction', counted(redactions, 'value')],
+    ['Redacted in', counted(redactions, 'place')],
   ];
   return rows.flatMap(([name, value, style = String]) =>
     value ? line(bold(`${name}:`), ' ', style(oneLine(value))) : [],

@@ -1,10 +1,12 @@
 import { changedFiles } from '../../model/work/files.ts';
+import { folderOf } from '../../model/work/paths.ts';
 import type { Emphasis } from '../../model/families.ts';
 import { lastReply } from '../../model/replies.ts';
 import type { Session } from '../../model/session.ts';
 import { oneLine, printable } from '../../model/text.ts';
 import { openingOf } from '../../markdown/opening.ts';
 import { counted } from '../../render/words.ts';
+import type { Excerpt } from '../excerpt.ts';
 import { bullets, type DocumentBlock, heading, inlineCode, italic, line, quoted } from './nodes.ts';
 import { fromMarkdown, simplified } from './prose.ts';
 
@@ -37,20 +39,20 @@ export function arrangedReply(reply: DocumentBlock[], emphasis: Emphasis): Docum
 }
 
 /** What came of a longer session, ahead of its turns. */
-export function summaryOf(session: Session, emphasis: Emphasis): DocumentBlock[] {
+export function summaryOf({ session, subfolder }: Excerpt, emphasis: Emphasis): DocumentBlock[] {
   const reply = printable(lastReply(session)?.text ?? '');
   const isBriefCode = (block: DocumentBlock) => block.type === 'code' && block.value.length <= longestCode;
   const code = emphasis === 'code' ? fromMarkdown(reply).filter(isBriefCode) : [];
 
   return sections(
     emphasis,
-    [...section(2, 'Files changed', fileList(session)), ...section(2, 'Code', code.slice(0, 1))],
+    [...section(2, 'Files changed', fileList(session, subfolder)), ...section(2, 'Code', code.slice(0, 1))],
     section(2, 'From the last reply', quoted(simplified(openingOf(reply)))),
   );
 }
 
-function fileList(session: Session): DocumentBlock[] {
-  const files = changedFiles(session);
+function fileList(session: Session, subfolder: string | undefined): DocumentBlock[] {
+  const files = changedFiles(session, { folder: folderOf(session), subfolder });
   const lines = files
     .slice(0, mostFiles)
     .map(({ path, lines }) => line(inlineCode(oneLine(path)), lines ? ` +${lines.added} −${lines.removed}` : ''));

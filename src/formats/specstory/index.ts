@@ -82,7 +82,7 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
     startedAt: start?.iso ?? null,
     endedAt: start && end?.hasZone === start.hasZone && end.iso >= start.iso ? end.iso : null,
     ...(start?.hasZone === false && { zoneUnknown: true }),
-    ...(cwd && { cwd }),
+    ...(cwd && { cwd, cwdInferred: true }),
     ...continuedSessions({ id, turns }),
     ...(movedAnchors && { movedAnchors }),
     turns,

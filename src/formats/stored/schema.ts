@@ -140,6 +140,7 @@ export const sessionSchema: z.ZodMiniType<Session> = z.strictObject({
   author: label,
   branch: label,
   cwd: optional(z.string()),
+  cwdInferred: optional(z.boolean()),
   repositoryUrl: optional(z.string()),
   pullRequestUrls: optional(z.array(z.string())),
   command: optional(text),

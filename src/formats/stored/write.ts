@@ -7,8 +7,8 @@ export const storedVersion = 2;
 // One order for every object in the file: what names a thing comes first, and what grows comes last.
 const keyOrder =
   `$format version id agentId format title detailsCheck note pinned provider models startedAt endedAt zoneUnknown project
-  author branch cwd repositoryUrl pullRequestUrls command stdin tags continues continuedBy usage usageByModel movedAnchors
-  turns number size at hidden type name kind subject description path change movedFrom language firstLine model day mediaType
+  author branch cwd cwdInferred repositoryUrl pullRequestUrls command stdin tags continues continuedBy usage usageByModel
+  movedAnchors turns number size at hidden type name kind subject description path change movedFrom language firstLine model day mediaType
   data outcome status exitCode text value options images items fields input output cacheRead cacheWrite requested subagent
   prompt notice blocks`.split(/\s+/);
 

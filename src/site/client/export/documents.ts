@@ -7,8 +7,8 @@ import type { Session } from '../../../model/session.ts';
 import { htmlFile } from './html-file.ts';
 
 /** What each item of the Export menu gives: the clipboard's content by type, or a file. */
-export function documentsOf(session: Session, permalink: string, selection: Selection) {
-  const excerpt = (maxOutput?: number) => excerptOf(session, permalink, { ...selection, maxOutput });
+export function documentsOf(session: Session, permalink: string, selection: Selection, subfolder?: string) {
+  const excerpt = (maxOutput?: number) => excerptOf(session, permalink, { ...selection, maxOutput }, subfolder);
 
   return {
     forNotion: () => ({ 'text/plain': toMarkdown(documentOf(excerpt(wikiMaxOutput))) }),

@@ -16,7 +16,8 @@ async function loadDocuments() {
 
   const [{ documentsOf }, session] = await Promise.all([import('./documents.ts'), sessionOfPage(document)]);
   const permalink = new URL(menu?.dataset.permalink ?? '', location.href).href;
-  return documentsOf(session, permalink, { turns, detail: field('conversation')?.checked ? 'conversation' : 'full' });
+  const detail = field('conversation')?.checked ? 'conversation' : 'full';
+  return documentsOf(session, permalink, { turns, detail }, menu?.dataset.subfolder);
 }
 
 /** Browsers allow a write only during the click, so the clipboard is handed a promise of each type. */
