@@ -102,7 +102,8 @@ for (const [name, { packages, files, ownFont, checkOwnSearch }] of Object.entrie
 
     await page.goto(`${url}guide/`);
     await expect(page.locator('#own')).toHaveCSS('font-family', ownFont);
-    await expect(page.locator('.embed .prompt p').first()).toHaveCSS('font-family', /Inter/);
+    await expect(page.locator('.embed')).toHaveCSS('border-top-width', '1px');
+    await expect(page.locator('.embed .prompt p').first()).toHaveCSS('margin-left', '0px');
     await checkOwnSearch?.(page);
 
     await page.goto(`${url}guide/`);
