@@ -52,9 +52,7 @@ export async function unpushedSessions(
       publishedFiles.get(path),
       join(repository.top, path),
     ];
-    const session = existsSync(file)
-      ? readStoredFiles([{ path: file }]).copies[0]?.session
-      : undefined;
+    const session = existsSync(file) ? readStoredFiles([{ path: file }]).copies[0]?.session : undefined;
 
     // A published file with no log here is a colleague's, which a retraction changed.
     const isWithheld = logged.has(id)
