@@ -19,11 +19,16 @@ export type Finder = (text: string) => Detection[];
 
 /** One finder that finds what each of these does, in their order. */
 export function allOf(finders: Finder[]): Finder {
-  return (text) =>
-    finders.reduce<Detection[]>((detections, find) => {
+  return (text) => {
+    let detections: Detection[] = [];
+
+    for (const find of finders) {
       const more = find(text);
-      return more.length === 0 ? detections : detections.concat(more);
-    }, []);
+      if (more.length > 0) detections = detections.concat(more);
+    }
+
+    return detections;
+  };
 }
 
 export const homeKind = 'home';

@@ -18,7 +18,7 @@ const accountPlaces: [RegExp, RegExp][] = [
   // The owner and group in a listing, and the columns of `ps`, `lsof`, `who` and `psql -l`.
   [/[-dlcbps][-rwxsStT]{9}[@+.]? +\d+ +(?:\S+ +)?$/, /^/],
   [/^\s*(?:\d+[\t→])?$|\d +$/, /^ +(?:\d|pts\/|tty|console)/],
-  [/\| +$/, /^ +\|/],
+  [/[|:] +$/, /^ +(?:\||: )/],
   // After a word for an account.
   [
     /(?:user|username|logname|login|owner|role|whoami|chown|\bsu|\bas|password for|[ug]id|groups| -[uU])(?: -\w*)?[^A-Za-z]{1,16}$/i,

@@ -27,17 +27,21 @@ export const endOf = (match: RegExpExecArray) => match.index + match[0].length;
 
 const sharedUnits = new Uint16Array(1 << 18);
 const sharedBytes = Buffer.from(sharedUnits.buffer);
+let sharedText = '';
 
 /**
- * The text's code units and then two zeros, as an array is several times quicker to read than a string. The next call
+ * The text's code units and then a zero, as an array is several times quicker to read than a string. The next call
  * overwrites it.
  */
 export function codeUnitsOf(text: string): Uint16Array {
-  const fits = text.length + 2 <= sharedUnits.length;
-  const units = fits ? sharedUnits : new Uint16Array(text.length + 2);
+  if (text === sharedText) return sharedUnits;
+
+  const fits = text.length < sharedUnits.length;
+  const units = fits ? sharedUnits : new Uint16Array(text.length + 1);
 
   (fits ? sharedBytes : Buffer.from(units.buffer)).write(text, 'utf16le');
-  units[text.length] = units[text.length + 1] = 0;
+  units[text.length] = 0;
+  if (fits) sharedText = text;
   return units;
 }
 
@@ -57,7 +61,7 @@ export function memoised<Result>(compute: (text: string) => Result): (text: stri
   return (text) => {
     let known = results.get(text);
     if (!known) {
-      if (results.size > 10_000) results.clear();
+      if (results.size > 4000) results.clear();
       // A copy, as a part of a string keeps all of that string in memory.
       results.set(` ${text}`.slice(1), (known = { result: compute(text) }));
     }

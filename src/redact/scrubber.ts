@@ -97,14 +97,15 @@ export function compileRules({ patterns, allow }: Options['redact']): Rules {
 
 /** Most of a session's strings are ones that it has had before. */
 function remembering(find: Finder): Finder {
-  const results = new Map<string, Detection[]>();
+  const results = new Map<string | number, { text: string; detections: Detection[] }>();
 
   return (text) => {
-    if (text.length > 2000) return find(text);
+    // Comparing a long string with one of its length is quicker than hashing it.
+    const key = text.length > 200 ? text.length : text;
 
-    let detections = results.get(text);
-    if (!detections) results.set(text, (detections = find(text)));
-    return detections;
+    let known = results.get(key);
+    if (known?.text !== text) results.set(key, (known = { text, detections: find(text) }));
+    return known.detections;
   };
 }
 
@@ -146,7 +147,10 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
     const isUnusual = unusualCharacter.test(given);
     let text = isUnusual ? clean(given, place.keepColours) : given;
 
-    const find: Finder = (value) => findAnywhere(value).concat(findByPlace(value, place));
+    const find: Finder =
+      (place.name ?? place.copyOf ?? place.answers)
+        ? (value) => findAnywhere(value).concat(findByPlace(value, place))
+        : findAnywhere;
     const [first, rest] =
       isUnusual && hasInvisible(text) ? [ignoringInvisible(findFirst), ignoringInvisible(find)] : [findFirst, find];
 
@@ -163,12 +167,13 @@ export function createScrubber(rules: Rules, report: (kind: string, place: Place
   /** Removes what the first pass learned. Undefined where that is nothing. */
   function secondPass(): Scrub | undefined {
     const login = homes.login();
-    const findLogin = login && scrubbed.some((text) => text.includes(login)) ? loginFinder(login) : undefined;
-    const findRecurrences = recurrenceFinder(secrets);
-    if (!findRecurrences && !findLogin) return undefined;
-
-    const findSecret = findRecurrences && ignoringInvisible(throughEscapes(findRecurrences));
+    const naming = login ? scrubbed.filter((text) => text.includes(login)) : [];
+    const findLogin = login && naming.length > 0 ? loginFinder(login) : undefined;
     const findAccount = findLogin && ignoringInvisible(allOf([homes.find, throughEscapes(findLogin)]));
+
+    const findRecurrences = recurrenceFinder(secrets);
+    const findSecret = findRecurrences && ignoringInvisible(throughEscapes(findRecurrences));
+    if (!findSecret && !naming.some((text) => findAccount?.(text).length)) return undefined;
 
     return (text, place) => {
       const accounts = findAccount && !place.isAttribution && text.includes(login ?? '') ? findAccount(text) : [];

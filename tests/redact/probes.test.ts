@@ -5,22 +5,8 @@ import { redactor } from './support.ts';
 
 const probes = probeSets.flatMap(readProbes);
 
-// Secrets that stay, or stay in part, and ordinary lines that change.
-const knownFaults = [
-  'https://api.telegram.org/bot§{d10}:AA§{a33}/sendMessage',
-  'Created user deploy with the temporary password §P (must be changed)',
-  'Rotated the key. The old one was §K and the new one is §H.',
-  '§{d15}|§{a27}',
-  'Cache restored from key: Linux-node-9fceb02d0ae598e95dc970b74767f19372d61af8',
-  "login('button', 'primary')",
-  "jenkins.Jenkins(url, 'ci', '§H')",
-  'rclone obscure §P',
-  'To get in, use ops@example.com and §P.',
-  'private_key: RSAPrivateKey2048',
-  'SecretId: prod/shop/db-7Kq2Zx',
-  'amqp.PlainAuth{"guest", "§P"}',
-  "new Twilio(sid, '§{h32}')",
-];
+// Ordinary lines that change: nothing tells them from a login with a weak password.
+const knownFaults = ["login('button', 'primary')", "Read a.js ⟹ socket.connect('chat', 'room42', 'utf-8');"];
 
 test('every probe is caught and every ordinary line is kept, but for the known faults', () => {
   const faults = probes.filter((probe) => !tryProbe(redactor, probe).passes);

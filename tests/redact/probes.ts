@@ -4,19 +4,23 @@ import { emptySession } from '../../src/model/session.ts';
 
 // The files in probes/ are made up and model-labelled, a probe on each line under a `## kind` heading. `⏎` is a line
 // break, `→` between two words a tab, and `⟹` parts a command from its output. `§` marks a value that must go, which is
-// generated here so that nothing shaped like a secret is in the repository. Under `ordinary`, nothing may change.
+// generated here so that nothing shaped like a secret is in the repository. Where a line has `«…»`, that is what must
+// go instead. Under `ordinary`, nothing may change.
 
 const lower = 'abcdefghijklmnopqrstuvwxyz';
 const upper = lower.toUpperCase();
 const digits = '0123456789';
 const alphabets = {
   a: lower + upper + digits,
+  b: `${lower}${upper}${digits}+/`,
   c: lower + upper,
   d: digits,
   h: `${digits}abcdef`,
   H: `${digits}ABCDEF`,
   l: lower + digits,
   n: lower,
+  p: `${lower}${upper}${digits}!#%&*()-_=+[]<>:?`,
+  s: `${lower}${upper}${digits}-_`,
   u: upper + digits,
 };
 
@@ -65,7 +69,7 @@ function generator(seed) {
   };
 }
 
-export const probeSets = ['first', 'second', 'third', 'fourth'];
+export const probeSets = ['first', 'second', 'third', 'fourth', 'fifth'];
 
 export function readProbes(name) {
   const lines = readFileSync(new URL(`probes/${name}.txt`, import.meta.url), 'utf8').split('\n');
@@ -82,14 +86,16 @@ export function probeSession({ line }, seed = 0) {
   const { login, value } = generator(`${seed} ${line}`);
   const values = [];
 
-  const [text, output] = line
+  const filled = line
     .replaceAll('⏎', '\n')
     .replace(/(?<! )→/g, '\t')
     .replace(/§(?:\{(\w)(\d+)\}|([A-Z]))/g, (_, alphabet, length, name) => {
       values.push(name === 'L' ? login : value(name ?? alphabet, length));
       return values.at(-1);
-    })
-    .split(' ⟹ ');
+    });
+
+  const marked = filled.match(/(?<=«)[^»]+/g);
+  const [text, output] = filled.replace(/[«»]/g, '').split(' ⟹ ');
 
   const call = { type: 'tool', name: 'Bash', kind: 'shell', subject: text.split('\n')[0] };
   const block =
@@ -98,7 +104,8 @@ export function probeSession({ line }, seed = 0) {
       : { ...call, input: [{ type: 'command', text }], output: [{ type: 'plain', text: output }] };
 
   const turns = [{ number: 1, prompt: null, blocks: [block] }];
-  return { session: { ...emptySession('id', 'test'), cwd: `/home/${login}/shop`, turns }, values };
+  const cwd = marked ? undefined : `/home/${login}/shop`;
+  return { session: { ...emptySession('id', 'test'), cwd, turns }, values: marked ?? values };
 }
 
 const textOf = ({ turns }) => {
@@ -115,7 +122,8 @@ export function tryProbe(redactor, probe, seed) {
   const left = result.replace(/\[REDACTED:[a-z-]+\]/g, '\0');
   const stretches = (value) =>
     Array.from({ length: Math.max(1, value.length - 5) }, (_, at) => value.slice(at, at + 6));
-  const leaks = values.flatMap(stretches).some((stretch) => left.includes(stretch) && !probe.line.includes(stretch));
+  const around = probe.line.replace(/«[^»]+»/g, '');
+  const leaks = values.flatMap(stretches).some((stretch) => left.includes(stretch) && !around.includes(stretch));
 
   return { passes: probe.kind === 'ordinary' ? result === textOf(session) : !leaks, result, redacted };
 }

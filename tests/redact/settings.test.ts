@@ -9,6 +9,7 @@ const values = {
   R: noise(34),
   B: btoa(noise(11, 1)),
   H: hex,
+  S: hex.slice(0, 10),
   U: hex.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
 };
 const filled = (text) => text.replace(/§(.)/g, (_, letter) => values[letter]);
@@ -22,6 +23,8 @@ test.each([
   '+const apiKey =\n+  "§H";',
   'password:\n  §P',
   'API key:\n```\n§R\n```',
+  'token:\n  §S',
+  'API key:\n```\n§S\n```',
   'deploy --password \\\n  §W',
   '"api_keys": ["§R", "§H"]',
   'api_keys:\n  - §R\n  - §H',

@@ -1,5 +1,5 @@
 import { wordSet } from '../../model/word-set.ts';
-import { anyOf, memoised } from '../patterns.ts';
+import { anyOf, matches, memoised } from '../patterns.ts';
 
 /** How a value looks, apart from anything around it. */
 export type Appearance =
@@ -64,15 +64,22 @@ export function isRandom(value: string): boolean {
 const technicalWords = wordSet(`
   sha md aes rsa ed x es rs hs ps secp curve argon pbkdf bcrypt scrypt chacha poly blake base utf unicode iso rfc oauth saml http
   tls ssl ipv int uint float bytes win arm amd aarch python py node java net ubuntu debian alpine postgres pg mysql gpt
-  min max cve k r socks rule keccak windows react vue angular iphone ios android macos chrome ripemd pkcs crc fido ec log h v w port line issue pr step item user id row col page version error code case day
+  min max cve k r socks rule keccak windows react vue angular iphone ios android macos chrome ripemd pkcs crc fido ec
+  log web auth h v w port line issue pr step item user id row col page version error code case day
 `);
+
+const numberedWord = /([A-Z]{2,}[a-z]*|[A-Z]?[a-z]+|[A-Z])[-_]?\d+/g;
 
 /** A name with a number in it, such as `Ed25519PrivateKey`, `sha256` or `line42`. */
 export function isNumberedName(value: string): boolean {
-  if (!/^[A-Za-z][\w.-]{0,80}$/.test(value) || isRandom(value.replace(/\d+/g, ''))) return false;
+  if (!/^[A-Za-z][\w.-]{0,80}$/.test(value)) return false;
 
-  const numbered = [...value.matchAll(/([A-Z]{2,}[a-z]*|[A-Z]?[a-z]+|[A-Z])[-_]?\d/g)];
-  return numbered.length > 0 && numbered.every(([, word = '']) => technicalWords.has(word.toLowerCase()));
+  const numbered = matches(numberedWord, value);
+  return (
+    numbered.length > 0 &&
+    numbered.every(([, word = '']) => technicalWords.has(word.toLowerCase())) &&
+    !isRandom(value.replace(numberedWord, ' '))
+  );
 }
 
 const hex = /^(?:0x)?(?:[a-f\d]{24,}|[A-F\d]{24,})$|^[a-fA-F\d]{8}(?:-[a-fA-F\d]{4}){3}-[a-fA-F\d]{12}$/;
@@ -88,8 +95,13 @@ const notCredential = anyOf([
   /^[a-z][\w.-]{2,}@(?!ss)[a-z][a-z\d-]+$|^(?:MIIBIjAN|MIICIjAN|MFkwEw|MIGfMA0|AAAA[BCE]\w{3}a)/,
 ]);
 const wordsAndNumber = /^[A-Za-z]{3,30}(?:[-_.]?[A-Za-z]{2,30}){0,3}[-_.]?\d{1,8}[A-Za-z]{0,12}$/;
+const digitsForLetters = /[A-Za-z][013457]{1,2}[a-z]{2}|^(?=.*\d.*\D.*\d).*[A-Za-z][0134][a-z_]|[a-z]0[a-z]/;
 
-const nameLike = /^[a-z]+[-_.]|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]|^[a-z]+(?:20\d\d|0\d)$|^[A-Z]{2,}[-_\d]|SQL/;
+/** Generated text may read as words by chance. */
+const mixedRun = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d[A-Za-z]+\d|[A-Z][a-z]{3}.*\d$)[A-Za-z\d]{7,40}$/;
+
+const nameLike =
+  /^[a-z]+(?:\.|[-_][^A-Z]*$)|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]|^[a-z]+(?:20\d\d|0\d)$|^[A-Z]{2,}[-_\d]|SQL/;
 
 /** Short text of one run, or longer text with a long run or in groups of capitals. */
 const generatedText = /^(?=[A-Za-z\d+/]{8,15}=*$|(?=.{16})(?:.*?[A-Za-z\d]{9}|(?:[A-Z\d]{4,6}-){2}))[\w+/.~-]+={0,2}$/;
@@ -121,16 +133,14 @@ function judge(value: string): Appearance | undefined {
 
   // A phrase from a generator, and digits in place of letters.
   if (/^[A-Z][a-z]{2,}(?:-[a-z]{3,}){1,5}-?\d{1,3}$/.test(value)) return 'strong';
-  if (/^[\w-]{8,}$/.test(value) && /[A-Za-z][0134][a-z_]/.test(value) && /\d.*\D.*\d|[a-z]0[a-z]/.test(value)) {
+  if (/^[\w-]{8,}$/.test(value) && digitsForLetters.test(value)) {
     return /^[A-Z]\w*(?:[a-z][013][a-z]|[013][a-z]\w*\d$)/.test(value) && !/[Ii]18n|[KkEe][28][se]/.test(value)
       ? 'strong'
       : 'weak';
   }
-  return wordsAndNumber.test(value) || /^[A-Z][a-z]{3,}[A-Za-z\d]{2,12}\d$/.test(value)
-    ? nameLike.test(value)
-      ? 'name'
-      : 'weak'
-    : undefined;
+
+  if (!wordsAndNumber.test(value) && !mixedRun.test(value)) return undefined;
+  return nameLike.test(value) ? 'name' : 'weak';
 }
 
 const judged = memoised(judge);

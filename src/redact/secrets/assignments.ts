@@ -1,10 +1,10 @@
 import { anyOf, endOf, matchAt } from '../patterns.ts';
 import { detectionAt, type Detection } from '../detections.ts';
 import type { Search } from '../keywords.ts';
-import { doubted, isShouted, secretKeywords, secretNameAfter } from './names.ts';
-import { itemsAt, literalAt, literalHeadAt, nextLine, rowsAt, startsLine, type Literal } from './syntax.ts';
+import { doubted, isShouted, isTelling, secretKeywords, secretNameAfter } from './names.ts';
+import { endsLine, itemsAt, literalAt, literalHeadAt, nextLine, rowsAt, startsLine, type Literal } from './syntax.ts';
 import { envValueAt, spacedValue, unquotedValue, type Assignment } from './unquoted.ts';
-import { isSecretValue, readsAsWords, secretsAmong } from './values.ts';
+import { isJumbled, isSecretValue, readsAsWords, secretsAmong } from './values.ts';
 
 const below = nextLine.source;
 
@@ -31,11 +31,14 @@ const link = anyOf(
   'y',
 );
 
-/** From a sign to a string on the next line, as formatters put it. */
-const lineBreak = new RegExp(`[(\\\\]?${below}`, 'y');
+/** From a sign to a string on the next line, as formatters put it, or in a code fence. */
+const lineBreak = new RegExp(`[(\\\\]?${below}(?:\`{3}\\w{0,10}${below})?`, 'y');
 /** In a Terraform plan, from the old value to the new. */
 const change = /" -> (?=")/y;
 const stringEnd = /["'`](?:[,;)]| \+|\n|$)/y;
+
+/** Only a long value goes under a name that says little, such as `key`. Most of those have none near them. */
+const longValue = /[^]{0,120}?\w[\w+/.~-]{19}/y;
 
 const nameEnd = /.[\p{L}\w.-]{0,60}/uy;
 const nameStart = /(?<=([\w.-]{0,100}))/y;
@@ -81,11 +84,17 @@ function findOnLine(text: string, found: RegExpExecArray, assignment: Assignment
   return next ? [detection, ...secretsAmong([next], name, secret)] : [detection];
 }
 
-/** A string alone on the next line. Anything else there is the next setting or statement. */
+/** A string, or a word that is no name, alone on the next line. Anything else there is the next setting or statement. */
 function stringBelow(text: string, position: number): Literal[] {
   const gap = matchAt(lineBreak, text, position);
   const literal = gap && literalAt(text, endOf(gap));
-  return literal?.quote && matchAt(stringEnd, text, literal.start + literal.value.length) ? [literal] : [];
+  if (!literal) return [];
+
+  const end = literal.start + literal.value.length;
+  const isValue = literal.quote
+    ? matchAt(stringEnd, text, end)
+    : /^\w[\w+/-]*={0,2}$/.test(literal.value) && isJumbled(literal.value.slice(0, 500)) && endsLine(text, end);
+  return isValue ? [literal] : [];
 }
 
 /** The secrets that are given to one name. */
@@ -112,14 +121,12 @@ function findAssignments(text: string, keywordStarts: number[]): Detection[] {
     if (!match) continue;
 
     position = endOf(match);
-    const found = matchAt(link, text, position);
-    if (!found) continue;
-
     const name = (matchAt(nameStart, text, match.index)?.[1] ?? '') + match[0];
     const start = position - name.length;
     const before = text.slice(Math.max(0, start - 100), start);
     const secret = secretNameAfter(before, name);
-    if (!secret) continue;
+    const found = secret && (isTelling(secret) || matchAt(longValue, text, position)) && matchAt(link, text, position);
+    if (!secret || !found) continue;
 
     const { sign, field, gap } = found.groups ?? {};
     const assignment = { name, before, isFirst: startsLine(text, start), sign: sign ?? field ?? gap ?? '', secret };

@@ -98,8 +98,12 @@ function candidateAt(text: string, wordStart: number, wordEnd: number): Candidat
 export const labelOf = ({ before }: Candidate) => ownLabel.exec(before.slice(-70))?.slice(1).find(Boolean);
 
 /** It is itself a name or a placeholder, or the word before it says that it is public. */
-export function isHarmless({ value, before, after }: Candidate): boolean {
-  return /^["']?(?:=|: ?["'[{\d])/.test(after) || identifying.test(before.slice(-50)) || isPlaceholder(value);
+export function isHarmless({ value, appearance, before, after }: Candidate): boolean {
+  // A checksum and its file.
+  if (appearance === 'hex' && before === '' && /^ [ *]\S+$/.test(after)) return true;
+  return (
+    /^["']?(?:=|: ?(?:[[{\d]|["'](?!,?$)))/.test(after) || identifying.test(before.slice(-50)) || isPlaceholder(value)
+  );
 }
 
 /** It has letters, and a digit, a symbol or many capitals. Few words are like that. */
@@ -126,23 +130,42 @@ function isOdd(units: Uint16Array, start: number, end: number): boolean {
   return (all & digitBit) !== 0 || innerSymbols > 0 || (size >= 10 && humps > 1 && capitals * 4 > size);
 }
 
-function oddWords(units: Uint16Array, length: number): [number, number][] {
-  const words: [number, number][] = [];
+/** The start and end of each word with a digit, a symbol, or capitals that follow each other closely. */
+function mixedWords(units: Uint16Array, length: number, table: Uint8Array): number[] {
+  const edges = [];
+  const capital = capitalBit;
+  const digitOrSymbol = digitBit | symbolBit;
 
-  // A word of six characters covers one of every six positions.
-  for (let position = 5; position < length; position += 6) {
-    if (!traits[units[position] as number]) continue;
+  for (let position = 0; position < length; position++) {
+    // A bit for each of the last characters says whether it was a capital. Branches would be slower.
+    for (let capitals = 0; position < length; position++) {
+      const bits = table[units[position] as number] as number;
+      capitals = (capitals << 1) | (bits & capital);
+      const closeCapital = ~(capitals >> 1) & ((capitals >> 2) | (capitals >> 3)) & capital;
+      if (bits & (digitOrSymbol | closeCapital)) break;
+    }
+    if (position === length) break;
 
     let start = position;
-    while (start > 0 && traits[units[start - 1] as number]) start--;
-    while (traits[units[position] as number]) position++;
-
-    if (position - start >= 6 && isOdd(units, start, position)) words.push([start, position]);
+    while (start > 0 && table[units[start - 1] as number]) start--;
+    while (table[units[position] as number]) position++;
+    if (position - start >= 6) edges.push(start, position);
   }
 
-  return words;
+  return edges;
 }
 
 export function candidatesIn(text: string): Candidate[] {
-  return oddWords(codeUnitsOf(text), text.length).flatMap(([start, end]) => candidateAt(text, start, end) ?? []);
+  const units = codeUnitsOf(text);
+  const edges = mixedWords(units, text.length, traits);
+  const candidates = [];
+
+  for (let edge = 0; edge < edges.length; edge += 2) {
+    const start = edges[edge] as number;
+    const end = edges[edge + 1] as number;
+    const candidate = isOdd(units, start, end) && candidateAt(text, start, end);
+    if (candidate) candidates.push(candidate);
+  }
+
+  return candidates;
 }

@@ -64,10 +64,12 @@ const openKeys = wordSet(`
   hash dedupe lookup
 `);
 const secretTokens = wordSet('access refresh auth api bearer session secret private personal bot oauth security');
-const openTokens = wordSet('page next continuation cancellation cancel sync max eos bos pad unk start end stop design');
+const openTokens = wordSet(
+  'page next continuation cancellation cancel sync max eos bos pad unk start end stop design key',
+);
 /** A name that starts with one of these is more often a switch, a count or a message. */
 const leading = wordSet(
-  'is has use show hide no num total err error msg invalid missing wrong forgot reset enter change',
+  'is has use show hide no num total err error msg invalid missing wrong forgot reset enter change existing',
 );
 const passwordOwners = wordSet(`
   db database mysql pg postgres redis mongo smtp mail email ftp ssh admin root user proxy ldap auth login key store wifi

@@ -14,23 +14,27 @@ const reachAbove = 300;
 const directLink =
   /^(?:'s)?[^A-Za-z\d.]{1,40}(?:(?:is|was|to|now|of|\d)\W{1,4}){0,2}$|^(?:\W{1,4}\w{1,20}){1,2}\(b?["']$/;
 const statingWord =
-  /(?:\b(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:→—éè\u3000-\uffff]|(?<![=!])=) ?[\s"'`*(]{0,3}$/i;
+  /(?:(?<![A-Za-z])(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:→—éè\u3000-\uffff]|(?<![=!])=) ?[\s"'`*(]{0,3}$/i;
 
 /** Words that are as often ordinary ones, and count only straight before a value. */
 const ambiguous = /^(?:pass|pwd|pat|pin|auth|salt|pepper|tokens|keys|secrets|passwords|parola)$/i;
 const bareKey = /^key\d?$/i;
 
 /** `gap` is the text between the two, where the secret word comes first. */
-function isNamedBy(mention: Mention, { appearance, value, before }: Candidate, gap?: string): boolean {
+function isNamedBy(mention: Mention, { appearance, value, before, after }: Candidate, gap?: string): boolean {
   const { kind, certainty, name } = mention;
   const isDirect = gap !== undefined && directLink.test(gap);
   const isPassword = isTelling(mention) && (kind === 'password' || /^cred/i.test(name));
   if ((ambiguous.test(name) && !isDirect) || (certainty === 'unlikely' && !bareKey.test(name))) return false;
 
+  // A value with a secret word in it is more often the name of a type or a resource.
+  const isGiven = isDirect && !gap.includes('(') && !secretWord.test(value);
+
   switch (appearance) {
     case 'random':
       return isPassword || value.length >= (isTelling(mention) ? 10 : 20);
     case 'hex':
+      if (/\b(?:is|was):? [`*]{0,2}$/.test(before) || /^[`*]{0,2} is (?:the|my|our|your) /.test(after)) return true;
       if (!isTelling(mention))
         return gap !== undefined && (/[^\0-\x7f]/.test(name) || (/\bAPI\b/.test(before) && statingWord.test(before)));
       return isDirect || certainty === 'certain' || ((gap?.length ?? 0) < 40 && !value.includes('-'));
@@ -38,11 +42,11 @@ function isNamedBy(mention: Mention, { appearance, value, before }: Candidate, g
     case 'scrambled':
       return isPassword || (isTelling(mention) && (isDirect || (kind === 'secret' && appearance === 'strong')));
     case 'weak':
-      return isPassword || (isDirect && isTelling(mention) && !gap.includes('(') && name !== 'KEY');
+      return isPassword || (isGiven && isTelling(mention) && name !== 'KEY');
     case 'name':
       if (isPassword)
         return isDirect || (gap !== undefined && statingWord.test(before) && !/^[a-f\d]+$|^[a-z]+[A-Z]/.test(value));
-      return isDirect && certainty === 'certain' && !gap.includes('(') && !secretWord.test(value);
+      return isGiven && certainty === 'certain';
   }
 }
 
@@ -93,7 +97,7 @@ function byRecord(text: string, candidate: Candidate): Mention | undefined {
 const takesLogin = anyOf(
   [
     /conn(?:ect|\b)|log ?(?:ged )?[io]n|sign(?:ed)? ?in|\bsign\(|auth|cred|bind|account|user|admin|\broot\b|sudo|unlock|protect| -u |\/u:/,
-    /sql|pdo\(|mongo|redis|sequelize|database|ldap|smtp|imap|ftp|smb|snmp|ssh|wi-?fi|proxy|vault|kinit|rdp|mc alias/,
+    /sql|pdo\(|mongo|redis|sequelize|database|ldap|smtp|imap|ftp|smb|snmp|ssh|wi-?fi|proxy|vault|kinit|rdp|rclone|mc alias/,
     /crypt|cipher|hmac|fernet|hash|basic\(|cert|wallet|(?:client|search)\(|openssl|gpg|zip\b|\b7z|\brar\b/,
     secretWord,
   ],
@@ -108,14 +112,19 @@ const argument = anyOf([
   /(?:echo|printf)(?: \S{1,6})? ["']?$/,
 ]);
 
+const afterEmail = /@[\w.-]{1,60}\.[a-z]{2,10}[`*]{0,2} (?:and|\/) ["'`*]{0,2}$/;
+
+/** A constructor, as the clients of services are made with, unless it is for what a hash identifies. */
+const client = /(?:\bnew (?!hash|checksum|digest|commit|rev|tree|file|blob)[a-z]+|\b([a-z]+)\.\1)\([^()]+, ?["']$/i;
+
 const takesKey = /log_?in|auth\b|sign$|hmac|cipher|fernet|wallet|client$|search$/i;
 const takesId =
   /get(?!conn)|find|delete|select|fetch|retrieve|update|doc$|id$|ref$|equal|expect|assert|^(?:.*\.)?to[A-Z]|match|contain|include|decode|parse$|valid|atob|from$|push|log$|print/i;
 
 /** The function that the value is a quoted argument of. */
 function calleeOf({ before, after }: Candidate): string | undefined {
-  if (!/[(,] ?b?["']$/.test(before.slice(-4)) || !/^["'][,).]/.test(after)) return undefined;
-  return /([\w.:>-]{1,60}) ?\((?:[^()]|\([^()]*\))*$/.exec(before)?.[1];
+  if (!/[(,] ?b?["']$/.test(before.slice(-4)) || !/^["'][,).}]/.test(after)) return undefined;
+  return /([\w.:>-]{1,60})(?: ?\(|\{)(?:[^()]|\([^()]*\))*$/.exec(before)?.[1];
 }
 
 /** Nothing but a password is spelled with capitals, small letters, digits and symbols. */
@@ -134,8 +143,11 @@ function standsAsCredential(candidate: Candidate): boolean {
 
   const callee = calleeOf(candidate);
   if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
-  if (appearance === 'hex' && /^["']? ?\|.*\bsecret/.test(after)) return true;
-  if (appearance === 'hex') return /^0x.{64}$/.test(value) && /(?:accounts|wallet|signer)\W{1,5}$/i.test(before);
+  if (afterEmail.test(before)) return appearance !== 'hex';
+  if (appearance === 'hex') {
+    if (value.startsWith('0x')) return value.length === 66 && /(?:accounts|wallet|signer)\W{1,5}$/i.test(before);
+    return /^["']? ?\|.*\bsecret/.test(after) || (after[1] === ')' && !value.includes('-') && client.test(before));
+  }
   if (callee !== undefined && takesId.test(callee) && appearance !== 'strong') return false;
 
   const isGenerated = appearance === 'random' && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{10,64}$/.test(value);

@@ -11,7 +11,7 @@ const reference = anyOf([
   /^%(?:\w+%|\(\w+\)s|[a-z])$|^@[\w.]+@$|^[:@][a-z_]+$|^__\w+__$/,
   /^<(?:[^>]*>|[A-Za-z_ -]*)$|^\{(?![^]*[A-Za-z]\d+[A-Za-z])(?:[\w.[\]'"() -]*\}|[A-Za-z_.[ ]*)$|^\[[A-Za-z_ -]*\]?$|^\([a-z ]*\)?$/,
   // A call, or the name of a variable that holds the secret.
-  /^[A-Za-z.]+\(\)$|^[A-Z]+_(?:[A-Z]+_){0,3}(?:API_KEY|TOKEN|URL)(?:_[A-Z]+)?$/,
+  /^[A-Za-z.]+\(\)$|^[A-Z]+_(?:[A-Z]+_){0,3}(?:API_KEY|TOKEN|URL)(?:_[A-Z]+)?$|^PASSWORD$/,
   /^(?:process\.env|import\.meta|os\.environ|env[(.:]|op:\/\/|vault:|arn:aws:)/,
 ]);
 
@@ -30,7 +30,7 @@ const placeholder = anyOf(
 
 const notValues = wordSet(`
   true false null nil none undefined yes no on off empty unset set required optional missing invalid unknown
-  string str number int integer bool boolean bytes text any object include omit same-origin inherit auto read write
+  string str number int integer bool boolean bytes text any object include omit same-origin inherit auto read write files
 `);
 
 /** It stands for a secret, or for the lack of one. */
@@ -40,7 +40,8 @@ export function isPlaceholder(value: string): boolean {
 }
 
 /** A file, or an address with nothing secret in it. Finders of their own see to credentials in URLs. */
-const location = /^(?:[a-z]{2,10}:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|\/[a-zU][a-z.-]*(?:\/|$))|\.(?:pem|key|json|txt|p12)$/;
+const location =
+  /^(?:[a-z]{2,10}:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|\/[a-zU][a-z.-]*(?:\/|$)|(?:[a-z]{3,20}\/){2})|\.(?:pem|key|json|txt|p12)$/;
 
 /** What says how a secret must look, or which version of a package to take. */
 const specification = anyOf([
@@ -50,7 +51,8 @@ const specification = anyOf([
 ]);
 
 const isBase64 = /^[A-Za-z\d+/]+=*$/;
-const hashOrUuid = /^(?:[a-f\d-]{32,}$|sha\d+[-:])|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/i;
+const hashOrUuid =
+  /^(?:[a-f\d-]{32,}$|sha\d+[-:]|(?:[a-z]+\d*-){2,8}[a-f\d]{40,64}$)|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/i;
 
 /** Made of words, as names and labels are: `user_settings_v2`, `AccessDenied`. */
 export function readsAsWords(value: string): boolean {

@@ -1,6 +1,8 @@
+import { wordSet } from '../../../model/word-set.ts';
 import { detectionAt, detectionEnding, type Detection } from '../../detections.ts';
 import type { Search } from '../../keywords.ts';
 import { anyOf, endOf, matchAt, matches } from '../../patterns.ts';
+import { isRandom } from '../appearance.ts';
 import { isMessage, isPlaceholder } from '../values.ts';
 
 /** The forms of crypt(3), of the PHC, and those of Django, Werkzeug, LDAP, PostgreSQL and MySQL. */
@@ -14,7 +16,7 @@ const passwordHash = anyOf(
 );
 const mysqlHash = /(?<![\w*])\*[A-F\d]{40}\b/g;
 
-const seedWord = String.raw`(?:\d\d?[.)] ?)?(?!(?:the|and|for|with|are|was|not|its|from|has|but)\b)[a-z]{3,8}\b`;
+const seedWord = String.raw`(?:\d\d?[.)] ?)?(?!(?:the|and|for|with|are|was|not|its|from|has|but|you|your)\b)[a-z]{3,8}\b`;
 const seedPhrase = new RegExp(String.raw`[^]{4,80}?(?<![\w-])(${seedWord}(?:,?\s{1,8}${seedWord}){11,23})`, 'y');
 
 /** Twelve short words or more, and none of those that hold a sentence together. */
@@ -26,30 +28,30 @@ function findSeedPhrases(text: string, keywordStarts: number[]): Detection[] {
     if (!match || !match[1]) return [];
 
     end = endOf(match);
-    const isSetOff =
-      /(?:[:="'`\n]|\bis) *$/.test(match[0].slice(0, -match[1].length)) && !/^ [a-z]/.test(text.slice(end, end + 2));
-    const count = match[1].match(/[a-z]+/g)?.length ?? 0;
-    return isSetOff && count % 3 === 0 ? detectionEnding(match, match[1], 'secret') : [];
+    const isSetOff = /(?:[:="'`\n]|\bis) *$/.test(match[0].slice(0, -match[1].length));
+    // Any list of names has a word on each line, so there the count must be that of a seed phrase.
+    const isWhole = !match[1].includes('\n') || matches(/[a-z]+/g, match[1]).length % 3 === 0;
+    return isSetOff && isWhole ? detectionEnding(match, match[1], 'secret') : [];
   });
 }
 
 const stated =
-  /\w{2,12}(?: (?:(?:for|of|on|back) (?:[\w`-]{1,20} ){0,4}?)?(?:is|was|to)(?: now| just)?:? |(?<=(?:with|and|the) password) (?=`))(?:(["'`])([^\s"'`]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)]))/y;
+  /\w{2,12}(?: (?:(?:for|of|on|back) (?:[\w`-]{1,20} ){0,4}?)?(?:is|was|to)(?: now| just)?:? |(?<=(?:with|and|the) password) (?=`)|(?<=password) (?=[a-z]{1,30}[A-Z]))(?:(["'`])([^\s"'`]{3,100}|(?<=phrase .{0,80}["'])[\w ]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)])|([A-Za-z]{10,40})(?![^\s.,]))/y;
 const notPassword = /(?:ed|ing|able|ful|less|ect|ired|ong|ine)$|^(?:secure|simple|stronger|shorter|longer|different)$/;
 
 /** A sentence that states a password, which may then be a plain word. In backticks, one that reads as code is not. */
 function findStated(text: string, keywordStarts: number[]): Detection[] {
   return keywordStarts.flatMap((position) => {
     const match = matchAt(stated, text, position);
-    const [, quote = '', quoted, bare, withDigit] = match ?? [];
-    const value = quoted ?? bare ?? withDigit;
+    const [, quote = '', quoted, bare, withDigit, letters = ''] = match ?? [];
+    const value = quoted ?? bare ?? withDigit ?? (isRandom(letters) ? letters : '');
     if (!match || !value || isPlaceholder(value) || isMessage(value) || (bare && notPassword.test(bare))) return [];
 
     const isCode =
       /^[a-z]+[A-Z][A-Za-z]*$|^[A-Za-z_]+[_.(/][\w.()/]*[A-Za-z)]$|^[-/.]|^(?:field|input|bcrypt|argon2\w*|scrypt|password)$/.test(
         value,
       );
-    return isCode || /^\d+[-+][a-z\d]*$|\[REDACTED/.test(value)
+    return (isCode && !letters) || /^\d+[-+][a-z\d]*$|\[REDACTED/.test(value)
       ? []
       : detectionAt(endOf(match) - quote.length - value.length, value, 'password');
   });
@@ -61,27 +63,7 @@ const everyMatch = (pattern: RegExp) => (text: string) =>
 /** Secrets that are neither tokens nor random: password hashes, seed phrases, and plain words in a sentence. */
 export const phraseSearches: Search[] = [
   {
-    keywords: [
-      '$2a',
-      '$2b',
-      '$2x',
-      '$2y',
-      '$1$',
-      '$5$',
-      '$6$',
-      '$y$',
-      '$apr',
-      '$arg',
-      '$p$',
-      '$h$',
-      'scrypt',
-      'pbkdf2',
-      'scram-',
-      'sha}',
-      'md5}',
-      '{ssha',
-      '{sha',
-    ],
+    keywords: [...wordSet('$2a $2b $2x $2y $1$ $5$ $6$ $y$ $apr $arg $p$ $h$ scrypt pbkdf2 scram- md5} {ssha {sha')],
     find: everyMatch(passwordHash),
   },
   {

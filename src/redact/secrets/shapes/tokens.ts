@@ -73,7 +73,10 @@ const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 const shortestToken = 20;
 const isTokenCharacter = characterTable([/[\w.~:%+/=-]/]);
 
-/** Most long words are paths, whose parts are too short to be a token or most of one. */
+/** Most long words are names in code, with no digit, no capitals close together and no endless word. */
+const unlikeName = /\d|[A-Z][a-z]{0,2}[A-Z]|[a-z]{14}/;
+
+/** Most others are paths, whose parts are too short to be a token or most of one. */
 const plainPath =
   /^(?:(?:[A-Za-z_-]{0,19}|(?=[a-z_-]{0,18}\d)(?!xox|xapp)[a-z\d_-]{1,19})[/.]){1,30}[A-Za-z_-]{0,19}(?::\d{1,6}:?)?$/;
 
@@ -93,7 +96,7 @@ function longWords(text: string): { start: number; word: string }[] {
     if (position < start) {
       while (end < text.length && belongs(end)) end++;
       const word = text.slice(start, end);
-      if (!plainPath.test(word)) words.push({ start, word });
+      if (unlikeName.test(word) && !plainPath.test(word)) words.push({ start, word });
       position = end;
     }
     start = position + 1;
@@ -127,7 +130,7 @@ export function findTokens(text: string, findDecoded: Finder, namedOnly = false)
     if (!namedOnly && mayBeGenerated.test(word))
       for (const other of findOtherTokens(word, start)) detections.push(other);
 
-    if (!namedOnly && matchAt(afterFacebookApp, text, start) && isRandom(word))
+    if (!namedOnly && text[start - 1] === '|' && matchAt(afterFacebookApp, text, start) && isRandom(word))
       detections.push(detectionAt(start, word, 'token'));
 
     for (const match of matches(encodedText, word)) {
