@@ -28,3 +28,11 @@ test('redacting again changes nothing, whichever probes stand together', async (
     { numRuns: 500, seed: 1 },
   );
 });
+
+test.each(['2024Berlin', '123456Aa', 'Pässwört12', 'BlueSky!', 'tr33house', 'summer2024', 'jQVw%+i!(z[wXhjc'])(
+  'a password spelled like %s goes from a sentence and from a call',
+  (password) => {
+    for (const text of [`le mot de passe est ${password}`, `new Sequelize('shop', 'app', '${password}')`])
+      expect(redactor.text(text)).toBe(text.replace(password, '[REDACTED:password]'));
+  },
+);

@@ -1,7 +1,7 @@
 import { wordSet } from '../../model/word-set.ts';
 import { detectionAt, type Detection } from '../detections.ts';
 import { matches } from '../patterns.ts';
-import { appearanceOf } from './appearance.ts';
+import { appearanceOf, isRandom } from './appearance.ts';
 import { candidatesIn, isHarmless, labelOf, type Candidate } from './candidates.ts';
 import { isTelling, mentionsIn, type SecretName } from './names.ts';
 import { isPlaceholder } from './values.ts';
@@ -66,6 +66,9 @@ function isBareSecret(value: string, { request, secret, lineCount, expectsValue 
     case 'weak':
       return expectsValue;
     case undefined: {
+      // Generated with every sort of punctuation.
+      if (expectsValue && /^(?!.*(?::\/\/|REDACTED)).*[!#$%&*?@^]/.test(value) && isRandom(value)) return true;
+
       const isCommand = printsValue.test(request) && !/[?？:.]\W*$/.test(request);
       const isOtherOutput = statusWords.has(value.toLowerCase()) || /^[~./[{(]|:\/\/|\[REDACTED/.test(value);
       return secret.certainty === 'certain' && lineCount === 1 && isCommand && !isOtherOutput;

@@ -97,8 +97,8 @@ const notCredential = anyOf([
 const wordsAndNumber = /^[A-Za-z]{3,30}(?:[-_.]?[A-Za-z]{2,30}){0,3}[-_.]?\d{1,8}[A-Za-z]{0,12}$/;
 const digitsForLetters = /[A-Za-z][013457]{1,2}[a-z]{2}|^(?=.*\d.*\D.*\d).*[A-Za-z][0134][a-z_]|[a-z]0[a-z]/;
 
-/** Generated text may read as words by chance. */
-const mixedRun = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d[A-Za-z]+\d|[A-Z][a-z]{3}.*\d$)[A-Za-z\d]{7,40}$/;
+/** Generated text that reads as words by chance, and a number before a word. */
+const mixedRun = /^(?=.*[a-z])(?=.*\d[A-Za-z]+\d|[A-Z][a-z]{3}.*\d$|\d{3,8}[A-Z][a-z]{3})[A-Za-z\d]{8,40}$/;
 
 const nameLike =
   /^[a-z]+(?:\.|[-_][^A-Z]*$)|^[A-Z_\d-]+$|^[A-Za-z]+\d$|^[a-z]+[A-Z]|^[a-z]+(?:20\d\d|0\d)$|^[A-Z]{2,}[-_\d]|SQL/;
@@ -112,7 +112,8 @@ const suffixedName = /^(?:[A-Za-z][a-z]{2,20}[-_/.]){1,9}(?:[a-z\d]{1,10}[-_/.]?
 function judge(value: string): Appearance | undefined {
   if (fileOrHost.test(value.slice(-7)) || !/^[!-~]{6,}$/.test(value) || !/[A-Za-z]/.test(value)) return undefined;
   if (hex.test(value.replace(/^[a-z]{1,4}[-_]/, ''))) return /\d/.test(value) ? 'hex' : undefined;
-  if (/^[a-f\d]+$/.test(value)) return /\d/.test(value) ? 'name' : undefined;
+  if (/^[a-f\d]+$|^[A-Za-z]{1,2}\d{6,12}$|^\d{6,12}[A-Za-z]{1,6}$/.test(value))
+    return /\d/.test(value) ? 'name' : undefined;
   if (notCredential.test(value) || /[()[\]{}<>\\|]/.test(value)) return undefined;
 
   if (generatedText.test(value) && isRandom(value) && !suffixedName.test(value) && !isNumberedName(value))
@@ -121,7 +122,7 @@ function judge(value: string): Appearance | undefined {
   if (value.length > 64 || value.includes('/')) return undefined;
   if (/^[a-z].*[a-z\d]\$[A-Za-z]|%[2-7][\dA-F]/.test(value) && !isRandom(value.replace(/%[2-7][\dA-F]/g, ' ')))
     return undefined;
-  if (/^[A-Z][A-Za-z]{7,}[!#]$/.test(value)) return 'name';
+  if (/^[A-Z](?:[A-Za-z]{7,}|[a-z]+[A-Z][a-z]+)[!#]$/.test(value)) return 'name';
   if (/[!@#$%^&*+?]/.test(value)) {
     const isStrong = /\d/.test(value)
       ? /[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)
@@ -143,7 +144,8 @@ function judge(value: string): Appearance | undefined {
   return nameLike.test(value) ? 'name' : 'weak';
 }
 
-const judged = memoised(judge);
+// An accented letter counts as any other.
+const judged = memoised((value) => judge(value.replace(/[À-ſ]/g, 'e')));
 
 /** Undefined for what looks like a word, a name, a number, a path or code. */
 export const appearanceOf = (value: string) => judged(value.slice(0, 300));

@@ -15,31 +15,44 @@ export interface Candidate {
 const reach = 120;
 
 // The first bit is that of every character of a word.
-const traits = characterTable([/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[A-Z]/, /\d/, /[!#$%@^]/, /\//]);
+const traits = characterTable([/[\w!#$%&*+./?@^~-]/, /[A-Za-z]/, /[A-Z]/, /\d/, /[!#$%@^]/, /\//, /[_./-]/]);
 const letterBit = 2;
 const capitalBit = 4;
 const digitBit = 8;
 const symbolBit = 16;
 const slashBit = 32;
+const separatorBit = 64;
+
+// Latin letters with accents.
+traits.fill(1 | letterBit, 0xc0, 0x180);
 
 /** What is joined to a value and is not part of it: emphasis, a short option, or a login and its separator. */
 const lead = /^(?:\*\*|-h?[pP](?=.*[A-Z\d])|(?:admin|root|user|test|demo)\/|[a-z]{2,16}%(?=[A-Za-z]{3}|\w{8}))/;
 const padding = /={1,2}(?![\w=$]|["'][\w$/#{])/y;
 
 /** A generated password may hold brackets and punctuation, which end any other word. */
-const punctuated = /(?<=(?<![^\s"'`])([^\s"'`]{0,30}))[^\s"'`]{1,40}(?![^\s"'`])/y;
-const punctuation = new Set('()[]{}<>;,|');
+const punctuated = /(?<=(?<![!#-&(-_a-~])([!#-&(-_a-~]{0,40}))[!#-&(-_a-~]{1,40}(?![!#-&(-_a-~])/y;
+const punctuation = new Set('()[]{}<>;,|=:');
 const innerPunctuation = /[A-Za-z\d][^\w\s]?[()[\]{}<>;,|][^\w\s]?[A-Za-z\d]/;
+const minified = /^[\w.-]*[a-z]{3}\w*[=:([<,;|]|^\W|\|\w+\||[(,;|]\W*$|\.\w+\(|\w\(\w*\)|^\D*$/;
+
+/** A name and its value, a call, a URL, markup or a path, and a plain word with the punctuation of a sentence. */
+const structured =
+  /(?:^|\W)[A-Za-z]?[a-z_-]{3,}\d*[=:([<]|^\W*[A-Z_]{4,}[=:]|:\/\/|<\/|\\|\[REDACTED|^[([{<*]*[\w+/.~-]+[\W_]*$/;
+
+/** What stands on either side of a whole string, or of a value that ends its line. */
+const setOff = /^(["'`])\1$|^[^"'`]?(?:\n|[^\0-\x7f])?$/;
 
 function scrambledAt(text: string, position: number): { start: number; value: string } | undefined {
   const match = matchAt(punctuated, text, position);
   const value = match ? (match[1] ?? '') + match[0] : '';
+  if (value.length < 10 || structured.test(value) || !/[a-z]/.test(value) || !/[A-Z]/.test(value)) return undefined;
+
+  const start = position - (match?.[1]?.length ?? 0);
+  const isSetOff = setOff.test((text[start - 1] ?? ' ') + text.charAt(start + value.length));
   const isScrambled =
-    value.length >= 10 &&
-    innerPunctuation.test(value) &&
-    /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[!-~]+$/.test(value) &&
-    !/^[\w.-]*[a-z]{3}\w*[=:([<,;|]|^\W|\|\w+\||[(,;|]\W*$|\.\w+\(|\w\(\w*\)/.test(value);
-  return isScrambled && isRandom(value) ? { start: position - (match?.[1]?.length ?? 0), value } : undefined;
+    (isSetOff && /[!#$%&*?@^]/.test(value)) || (innerPunctuation.test(value) && !minified.test(value));
+  return isScrambled && isRandom(value) ? { start, value } : undefined;
 }
 
 const ownLabel =
@@ -62,7 +75,7 @@ function valueIn(text: string, wordStart: number, wordEnd: number) {
   const word = text.slice(wordStart, wordEnd);
 
   const next = text.charAt(wordEnd);
-  if ((punctuation.has(next) || punctuation.has(text.charAt(wordStart - 1))) && /[A-Z]/.test(word)) {
+  if (punctuation.has(next) || punctuation.has(text.charAt(wordStart - 1))) {
     const scrambled = scrambledAt(text, wordStart);
     if (scrambled) return { ...scrambled, appearance: 'scrambled' as const };
   }
@@ -126,7 +139,8 @@ function isOdd(units: Uint16Array, start: number, end: number): boolean {
 
   // With slashes it is a path, unless it has as many capitals as base64, or is as short as a login and a password.
   const size = end - start;
-  if (letters < 3 || (all & slashBit && size > 26 && capitals * 6 < size)) return false;
+  if (letters < (size <= 14 && !(all & separatorBit) ? 1 : 3) || (all & slashBit && size > 26 && capitals * 6 < size))
+    return false;
   return (all & digitBit) !== 0 || innerSymbols > 0 || (size >= 10 && humps > 1 && capitals * 4 > size);
 }
 

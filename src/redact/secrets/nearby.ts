@@ -16,6 +16,8 @@ const directLink =
 const statingWord =
   /(?:(?<![A-Za-z])(?:is|was|to|be|as|ist|lautet|est|es|är|er|on|je)|[:→—éè\u3000-\uffff]|(?<![=!])=) ?[\s"'`*(]{0,3}$/i;
 
+const statedAfter = /^[`*]{0,2} [ia]s (?:the|my|our|your) /;
+
 /** Words that are as often ordinary ones, and count only straight before a value. */
 const ambiguous = /^(?:pass|pwd|pat|pin|auth|salt|pepper|tokens|keys|secrets|passwords|parola)$/i;
 const bareKey = /^key\d?$/i;
@@ -34,7 +36,7 @@ function isNamedBy(mention: Mention, { appearance, value, before, after }: Candi
     case 'random':
       return isPassword || value.length >= (isTelling(mention) ? 10 : 20);
     case 'hex':
-      if (/\b(?:is|was):? [`*]{0,2}$/.test(before) || /^[`*]{0,2} is (?:the|my|our|your) /.test(after)) return true;
+      if (/\b(?:is|was):? [`*]{0,2}$/.test(before) || statedAfter.test(after)) return true;
       if (!isTelling(mention))
         return gap !== undefined && (/[^\0-\x7f]/.test(name) || (/\bAPI\b/.test(before) && statingWord.test(before)));
       return isDirect || certainty === 'certain' || ((gap?.length ?? 0) < 40 && !value.includes('-'));
@@ -45,7 +47,11 @@ function isNamedBy(mention: Mention, { appearance, value, before, after }: Candi
       return isPassword || (isGiven && isTelling(mention) && name !== 'KEY');
     case 'name':
       if (isPassword)
-        return isDirect || (gap !== undefined && statingWord.test(before) && !/^[a-f\d]+$|^[a-z]+[A-Z]/.test(value));
+        return (
+          isDirect ||
+          ((gap === undefined ? statedAfter.test(after) && mention.start < 16 : statingWord.test(before)) &&
+            !/^[a-f\d]+$|^[a-z]+[A-Z]/.test(value))
+        );
       return isGiven && certainty === 'certain';
   }
 }
@@ -138,10 +144,19 @@ const standsApart = ({ before, after }: Candidate) =>
 /** With no secret's name to go by: a value that stands where a password or a key would. */
 function standsAsCredential(candidate: Candidate): boolean {
   const { before, after, appearance, value } = candidate;
-  if (appearance === 'name' || appearance === 'scrambled' || !standsApart(candidate)) return false;
+  if (appearance === 'name' && !/^[a-z]{4,}_?\d{2,4}$|^\d{6}[A-Z]|[a-z][A-Z][a-z]+!$/.test(value)) return false;
+  if (!standsApart(candidate)) return false;
   if (appearance === 'strong' && unmistakable.test(value)) return true;
 
   const callee = calleeOf(candidate);
+  // These could be much else, so they count only after another string, which would be the login.
+  if (appearance === 'name' || appearance === 'scrambled')
+    return (
+      callee !== undefined &&
+      /["'][\w.@-]+["'], ?["']$/.test(before) &&
+      takesLogin.test(`${callee}(`) &&
+      !takesId.test(callee)
+    );
   if (takesKey.test(callee ?? '') || /\blogin(?: |(?:\(key)?=.?)$/.test(before)) return true;
   if (afterEmail.test(before)) return appearance !== 'hex';
   if (appearance === 'hex') {

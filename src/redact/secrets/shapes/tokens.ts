@@ -73,10 +73,7 @@ const token = new RegExp(sources.map((source) => `(${source})`).join('|'), 'g');
 const shortestToken = 20;
 const isTokenCharacter = characterTable([/[\w.~:%+/=-]/]);
 
-/** Most long words are names in code, with no digit, no capitals close together and no endless word. */
-const unlikeName = /\d|[A-Z][a-z]{0,2}[A-Z]|[a-z]{14}/;
-
-/** Most others are paths, whose parts are too short to be a token or most of one. */
+/** Most long words are paths, whose parts are too short to be a token or most of one. */
 const plainPath =
   /^(?:(?:[A-Za-z_-]{0,19}|(?=[a-z_-]{0,18}\d)(?!xox|xapp)[a-z\d_-]{1,19})[/.]){1,30}[A-Za-z_-]{0,19}(?::\d{1,6}:?)?$/;
 
@@ -96,7 +93,7 @@ function longWords(text: string): { start: number; word: string }[] {
     if (position < start) {
       while (end < text.length && belongs(end)) end++;
       const word = text.slice(start, end);
-      if (unlikeName.test(word) && !plainPath.test(word)) words.push({ start, word });
+      if (!plainPath.test(word)) words.push({ start, word });
       position = end;
     }
     start = position + 1;
