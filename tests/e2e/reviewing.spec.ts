@@ -198,6 +198,7 @@ test('a reload and Back return to the reading place, with its folds open', async
   await call.locator('summary').click();
   await page.mouse.wheel(0, 130);
   await page.waitForTimeout(500);
+  await expect(call).toBeInViewport();
   const top = await topOf(call);
   const expectReturned = async () => {
     await expect.poll(async () => Math.abs((await topOf(call)) - top)).toBeLessThan(3);
@@ -216,6 +217,17 @@ test('a reload and Back return to the reading place, with its folds open', async
   await page.goto(site.url);
   await page.goBack();
   await expectReturned();
+});
+
+test('a reload returns to the middle of a long reply', async ({ page }) => {
+  await open(page, 'long/#t59-10');
+  await expect(page.locator('#t59-10')).toBeInViewport();
+  await page.mouse.wheel(0, 2500);
+  await expect.poll(() => topOf(page.locator('#t59-10'))).toBeLessThan(-2400);
+  const top = await topOf(page.locator('#t60'));
+
+  await page.reload();
+  await expect.poll(async () => Math.abs((await topOf(page.locator('#t60'))) - top)).toBeLessThan(3);
 });
 
 test('k at the top of a later page goes to the turn before it', async ({ page }) => {

@@ -1,3 +1,4 @@
+import { whenIdle } from '../elements.ts';
 import { copy } from './copy.ts';
 import { highlight } from './highlight.ts';
 
@@ -91,5 +92,5 @@ export function followListings(): void {
   });
 
   document.addEventListener('toggle', ({ target }) => watchListings(target as Element), { capture: true });
-  watchListings(document);
+  whenIdle(() => watchListings(document));
 }

@@ -1,3 +1,4 @@
+import { whenIdle } from '../elements.ts';
 import { otherPageOf } from './landing.ts';
 import { lastAbove, restingLine } from './place.ts';
 import { currentView, viewElement } from './view.ts';
@@ -89,5 +90,5 @@ export function followScroll(): void {
 
   addEventListener('scroll', showCurrent, { passive: true });
   addEventListener('hashchange', showCurrent);
-  requestAnimationFrame(showCurrent);
+  whenIdle(showCurrent);
 }

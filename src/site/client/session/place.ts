@@ -51,8 +51,10 @@ export async function settle(element: Element, scroll: () => void): Promise<void
     await new Promise(requestAnimationFrame);
     if (request !== requests) return;
 
-    still = Math.abs(element.getBoundingClientRect().top - top) < 1 ? still + 1 : 0;
-    if (still === 0) scroll();
+    const drifted = element.getBoundingClientRect().top;
+    scroll();
+    const moves = [drifted, element.getBoundingClientRect().top].map((now) => Math.abs(now - top));
+    still = Math.max(...moves) < 1 ? still + 1 : 0;
   }
 }
 
@@ -82,7 +84,13 @@ export async function restorePlace({ view, openFolds, reading, top }: Place): Pr
   for (const [index, fold] of within<HTMLDetailsElement>('details').entries()) fold.open = open.has(index);
 
   const element = within('[id]')[reading] ?? document.documentElement;
-  await settle(element, () => scrollBy(0, element.getBoundingClientRect().top - top));
+  const scrollTopTo = (height: number) =>
+    settle(element, () => scrollBy(0, element.getBoundingClientRect().top - height));
+
+  // A long block takes its true height only once its start has been on the screen.
+  const request = requests + 1;
+  await scrollTopTo(Math.max(0, top));
+  if (requests === request) await scrollTopTo(top);
   isRestoring = false;
 }
 
@@ -97,6 +105,6 @@ export function rememberPlace(): void {
   addEventListener('toggle', saveSoon, { capture: true });
   addEventListener('click', savePlace, { capture: true });
   addEventListener('beforeunload', savePlace);
-  for (const type of ['wheel', 'touchmove']) addEventListener(type, () => requests++, { passive: true });
+  for (const type of ['wheel', 'touchmove', 'pointerdown']) addEventListener(type, () => requests++, { passive: true });
   addEventListener('popstate', () => clearTimeout(timer));
 }
