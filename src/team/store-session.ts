@@ -52,7 +52,7 @@ export function createPlanner(rules: SiteRules, storedFiles: StoredFiles, reread
 
   function withoutStoredRepeats(given: Session): Session {
     const related = relatedIds(given).flatMap((id) => readStoredFiles(storedFiles.get(id)).copies.slice(0, 1));
-    return related.reduce((session, original) => withoutRepeats(session, original.session), given);
+    return related.reduce((session, original) => withoutRepeats(session, original.session, original.edits), given);
   }
 
   // Sessions that are planned in turn often share their files.

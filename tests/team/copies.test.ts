@@ -36,6 +36,30 @@ describe('a resumed copy', () => {
   });
 });
 
+describe.each([
+  ['ended first', ['Price the quince', 'Two', 'Sell the quince']],
+  ['went on after the fork', ['Price the quince', 'Two', 'Sell the quince', 'Sweep', 'Lock up']],
+])('a resumed copy of a session that %s', (_, prompts) => {
+  const reword = (turn) =>
+    Object.assign(turn, { prompt: { kind: 'text', text: 'Fruit' }, blocks: [{ type: 'text', text: 'Ok' }] });
+
+  test.each([
+    ['words', (session) => [0, 2].forEach((index) => reword(session.turns[index]))],
+    ['turns', (session) => (session.turns = session.turns.filter(({ number }) => number !== 1 && number !== 3))],
+  ])('does not bring back %s that were deleted from it by hand', async (_, change) => {
+    const site = teamSite();
+    await site.add(log('a', prompts));
+    site.editByHand('a', (session) => {
+      change(session);
+      session.title = 'Fruit';
+    });
+
+    await site.add(log('b', [...prompts.slice(0, 3), 'Bake']));
+    expect([await site.prompts('b'), site.holding('quince')]).toEqual([['4 Bake'], []]);
+    expect(await site.prompts('a')).toContain('2 Two');
+  });
+});
+
 test('a session that is added as Markdown and as a native log is one file and one page', async () => {
   const site = teamSite();
   await site.add(temporaryFolder({ 'a.md': specStory('a', [['One', 'Done: One']]) }));

@@ -32,6 +32,15 @@ async function siteHiding(request, source = turns) {
 }
 
 describe('a hidden text', () => {
+  test.each([
+    ['as it was given, after another spelling', ['Ask Quince today', 'Open quinceworks.example']],
+    ['in camel case', ['Ask QUINCE today', 'Call getQuinceClient']],
+  ])("leaves a colleague's copy inside a longer word, %s", async (_, source) => {
+    const colleague = colleagueOf(await siteHiding(quince, source));
+    await colleague.add(log('a', source));
+    expect(JSON.stringify(await colleague.load('a'))).not.toMatch(/quince/i);
+  });
+
   test('leaves the stored file, the title, the notes and the cache, and stays out of later turns', async () => {
     const site = teamSite();
     await site.add(log('a', turns));

@@ -2,6 +2,8 @@ import { usageOfTurns } from '../../formats/native/usage.ts';
 import type { Session, Turn } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import { titleOf } from '../titles.ts';
+import { isPreciseTime } from '../withhold/turns.ts';
+import type { HandEdits } from './hand-edits.ts';
 import { firstReplyOf, promptOf, startAlike } from './pair-turns.ts';
 
 // A resumed or forked log opens with a copy of earlier turns. A reader leaves them out where it is given both logs. Here
@@ -20,6 +22,14 @@ function isCopy(turn: Turn, original: Turn): boolean {
   );
 }
 
+/** Whether a person deleted the turn of this number and time from a stored file. */
+function wasDeleted(turn: Turn, { turns, movedAnchors = {}, startedAt, endedAt }: Session, lastTurn = 0): boolean {
+  const { number, at = '' } = turn;
+  const isMissing =
+    number <= lastTurn && !movedAnchors[turnAnchor(turn)] && !turns.some((own) => own.number === number);
+  return isMissing && startedAt !== null && endedAt !== null && startedAt <= at && at <= endedAt;
+}
+
 /** Of two sessions with the same opening, the original is the one that the other names, or else that ended first. */
 function comesFirst(original: Session, copy: Session): boolean {
   if (original.continues?.includes(copy.id)) return false;
@@ -30,21 +40,34 @@ function comesFirst(original: Session, copy: Session): boolean {
   return rank(original) < rank(copy);
 }
 
-/** The session without the opening turns that `original` has too. Their anchors lead there. */
-export function withoutRepeats(session: Session, original: Session): Session {
-  if (session.format === 'csm' || original.format !== session.format || !comesFirst(original, session)) return session;
+/**
+ * The session without the opening turns that `original` has too. Their anchors lead there. Where a person has edited
+ * those turns, that session is the original, as the other would bring the deleted text back.
+ */
+export function withoutRepeats(session: Session, original: Session, edits?: HandEdits): Session {
+  if (session.format === 'csm' || original.format !== session.format) return session;
 
   const byTime = Map.groupBy(original.turns, ({ at }) => at);
   const moves: [string, string][] = [];
   const copied = new Set<Turn>();
+  const isEdited = ({ number }: Turn) => edits?.turns.get(number)?.condition === 'edited';
+  let deleted = 0;
+
+  // Where a person has changed the words, the time must do. A whole second counts only if a second turn's agrees too.
+  const sharesTimes = session.turns.filter(({ at }) => at && byTime.has(at)).length > 1;
 
   for (const turn of session.turns) {
-    const known = turn.at && byTime.get(turn.at)?.find((other) => !copied.has(other) && isCopy(turn, other));
-    if (!known) break;
+    const isOriginal = (other: Turn) =>
+      isCopy(turn, other) || (isEdited(other) && (sharesTimes || isPreciseTime(turn.at)));
+    const known = turn.at ? byTime.get(turn.at)?.find((other) => !copied.has(other) && isOriginal(other)) : undefined;
 
-    copied.add(known);
-    moves.push([turnAnchor(turn), `${original.id}#${turnAnchor(known)}`]);
+    if (known) copied.add(known);
+    else if (wasDeleted(turn, original, edits?.lastTurn)) deleted += 1;
+    else break;
+
+    moves.push([turnAnchor(turn), `${original.id}#${turnAnchor(known ?? turn)}`]);
   }
+  if (deleted === 0 && !copied.values().some(isEdited) && !comesFirst(original, session)) return session;
   if (![...copied].some(({ blocks }) => blocks.some(({ type }) => type === 'text' || type === 'tool'))) return session;
 
   const turns = session.turns.slice(moves.length);

@@ -67,13 +67,15 @@ function turnsAt({ turns }: Session, { turn, at }: Pick<TextPlace, 'turn' | 'at'
   return turns.filter((candidate) => (at ? isSameSecond(candidate.at, at) : candidate.number === turn));
 }
 
-function* placesIn(session: Session, turn: Turn | undefined, pattern: RegExp): Generator<TextPlace> {
+function* placesIn(session: Session, turn: Turn | undefined, pattern: RegExp, spelling?: string): Generator<TextPlace> {
   const scope = { ...(turn && { turn: turn.number }), ...(turn?.at && { at: turn.at }) };
   // Other rules may redact the surroundings otherwise, so they stop at a marker, a home folder or the text itself.
   const boundary = new RegExp(`${anyMarker}|~|${pattern.source}`, pattern.flags);
 
   for (const text of textsOf(session, turn && [turn])) {
-    for (const { index, 0: found } of text.matchAll(pattern).take(2)) {
+    const matches = text.matchAll(pattern).filter(([found]) => spelling === undefined || found === spelling);
+
+    for (const { index, 0: found } of matches.take(2)) {
       const end = index + found.length;
       const reach = (side: string, which: number) =>
         Math.min(contextLength, side.split(boundary).at(which)?.length ?? 0);
@@ -95,13 +97,20 @@ const sumOf = (text: string) => text.split('').reduce((sum, unit) => sum + unit.
 export function describeText(session: Session, text: string): HiddenText | undefined {
   if (!text.trim()) return undefined;
   const pattern = patternOf(text);
-  const found = [...session.turns, undefined].values().flatMap((turn) => placesIn(session, turn, pattern).take(3));
-  const all = found.take(10 * mostPlaces).toArray();
+  const placesOf = (spelling?: string) =>
+    [...session.turns, undefined]
+      .values()
+      .flatMap((turn) => placesIn(session, turn, pattern, spelling).take(3))
+      .take(10 * mostPlaces)
+      .toArray();
+  const all = placesOf();
   if (all.length === 0) return undefined;
 
   // A place that its surroundings alone single out holds in every format. The first is in every shorter copy.
-  const unique = all.filter(({ skip }) => skip === 0);
-  const places = [...new Set([...unique.slice(0, mostPlaces), ...all.slice(0, 1)])];
+  // Those with the given spelling lead, since the spelling that is read there is the one that goes inside longer words.
+  const unique = [...placesOf(text), ...all].filter(({ skip }) => skip === 0);
+  const distinct = (list: TextPlace[]) => [...new Map(list.map((place) => [JSON.stringify(place), place])).values()];
+  const places = distinct([...distinct(unique).slice(0, mostPlaces), ...all.slice(0, 1)]);
   if (!isTooLongToGuess(text)) return { id: session.id, kind: 'text', places };
 
   const salt = randomBytes(8).toString('hex');
@@ -144,7 +153,7 @@ export function findHiddenText(session: Session, { places, digest }: HiddenText,
   return [];
 }
 
-/** The text as it is given, wherever it stands, and as whole words in any letter case and spacing. */
+/** The text as it is given, wherever it stands, and as whole words in any letter case and spacing, also in camel case. */
 function patternOf(text: string): RegExp {
   const anyCase = [...text.trim()].map((letter) => {
     const forms = new Set(
@@ -154,7 +163,9 @@ function patternOf(text: string): RegExp {
   });
 
   const words = anyCase.join('').replace(/\s+/g, '\\s+');
-  return new RegExp(`${escapeRegExp(text)}|(?<![\\p{L}\\p{N}])${words}(?![\\p{L}\\p{N}])`, 'gu');
+  const hump = String.raw`(?<=\p{Ll})(?=\p{Lu})`;
+  const [start, end] = [String.raw`(?<![\p{L}\p{N}])`, String.raw`(?![\p{L}\p{N}])`];
+  return new RegExp(`${escapeRegExp(text)}|(?:${start}|${hump})${words}(?:${end}|${hump})`, 'gu');
 }
 
 /** Replaces these texts in a string. It leaves markers whole, and finds a text that colour codes split. */
