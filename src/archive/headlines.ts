@@ -68,7 +68,7 @@ export function planHeadingOf(prompt: string): string {
 function shortened(word: string): string {
   const [, url] = /^https?:\/\/(?:www\.)?([^?#]*)/.exec(word) ?? [];
   const [, kind, number] = /\/(pull|issues)\/(\d+)/.exec(url ?? '') ?? [];
-  if (number) return `${kind === 'pull' ? 'PR ' : ''}#${number}`;
+  if (number) return `${kind === 'pull' ? 'PR' : 'issue'} #${number}`;
 
   const parts = (url ?? word.replace(/^@(?=.*\.\w)/, '')).split(/[\\/]/).filter(Boolean);
   const isLongPath =
@@ -85,7 +85,8 @@ function tidied(line: string): string {
   const forms = Map.groupBy(new Set(words), shortened);
 
   // Two paths that end alike stay whole.
-  return words.map((word) => (forms.get(shortened(word))?.length === 1 ? shortened(word) : word)).join(' ');
+  const short = words.map((word) => (forms.get(shortened(word))?.length === 1 ? shortened(word) : word)).join(' ');
+  return short.replace(/\b(issue|PR):? \1(?= #\d)/gi, '$1');
 }
 
 /** "Can you please add tests?" becomes "Add tests". */

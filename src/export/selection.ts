@@ -30,5 +30,6 @@ export function includesTurn(ranges: TurnRange[] | undefined, number: number): b
 }
 
 export function redactionNote(count: number): string {
+  if (count === 0) return 'Nothing was redacted.';
   return `Redacted in ${count === 1 ? '1 place' : `${count.toLocaleString('en')} places`}.`;
 }

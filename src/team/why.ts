@@ -156,7 +156,9 @@ function fileFinder(text: string, folder: string | undefined): Finder {
 
   const isLocal = isAbsolute(typed) || (typed.startsWith('../') && folder !== undefined);
   const absolute = normalisePath(isAbsolute(typed) ? typed : resolve(folder ?? '.', typed));
-  const belowHome = pathBelow(normalisePath(homedir()), absolute);
+  // A path that is pasted from a colleague's machine starts at another home folder.
+  const home = /^(?:[a-z]:)?\/(?:Users|home)\/[^/]+/i.exec(absolute)?.[0];
+  const belowHome = pathBelow(normalisePath(homedir()), absolute) ?? (home && pathBelow(home, absolute));
   const spellings = [absolute, ...(belowHome ? [`~/${belowHome}`] : [])];
 
   // A clone on this machine may lie anywhere, so a local path is also tried from the root of its repository.

@@ -35,6 +35,9 @@ test.each([
     'Move ./packages/shop/src/a.json to ./packages/cart/src/a.json',
   ],
   [['Review https://example.com/acme/shop/pull/12'], 'Review PR #12'],
+  [['Review the PR https://example.com/acme/shop/pull/12'], 'Review the PR #12'],
+  [['https://example.com/acme/shop/issues/12'], 'issue #12'],
+  [['Fix issue https://example.com/acme/shop/issues/12'], 'Fix issue #12'],
   [['Rename this to tare\n\n`scale.js:4`'], 'Rename this to tare'],
   [['proceed', 'Sort the seed catalogue'], 'Sort the seed catalogue'],
   [

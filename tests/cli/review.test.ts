@@ -28,7 +28,7 @@ const sessions = contentOf(
     startedAt: '2026-03-31T23:00:00.000Z',
     ...metered(million('claude-sonnet-4-5'), million('router/claude-haiku-4-5', { subagent: true, day: '2026-03-31' })),
     turns: [
-      ['Fix the cart', edit('/srv/shop/src/cart.ts', '+a'), edit('/etc/hosts', '+a')],
+      ['Fix the cart', edit('/srv/shop/src/cart.ts', '+a'), edit('/etc/hosts', '+a'), edit('~/notes/todo.md', '+a')],
       ['Commit', shell('git commit -am Fix', '[main 6302351] Fix the cart'), shell('gh pr create', pullRequest)],
       ['Tidy', shell('rm src/cart.ts', '')],
     ],
@@ -41,6 +41,7 @@ const { run, json } = siteWith(sessions);
 test.each([
   ['6302', ['t2-1', 't1-1']],
   [`6302351${'f'.repeat(33)}`, ['t2-1', 't1-1']],
+  ['/Users/bo/notes/todo.md', ['t1-3']],
   ['cart.ts:12', ['t1-1', 't3-1']],
   ['/srv/shop/src/cart.ts', ['t1-1', 't3-1']],
   ['#412', ['t2-2']],
