@@ -64,7 +64,9 @@ export const collections = { docs: defineCollection({ loader: docsLoader(), sche
     async checkOwnSearch(page) {
       await page.getByRole('button', { name: 'Search' }).click();
       await page.getByRole('dialog').getByRole('textbox').or(page.getByRole('searchbox')).fill('quince');
-      await expect(page.getByRole('dialog').getByRole('link', { name: 'Guide' })).toBeVisible({ timeout: 30_000 });
+      await expect(page.getByRole('dialog').getByRole('link', { name: 'Guide' }).first()).toBeVisible({
+        timeout: 30_000,
+      });
     },
   },
 };

@@ -66,7 +66,7 @@ test("from npm pack's file it builds a site, and writes nothing where it is inst
       root,
       process.execPath,
       '--require',
-      './count.cjs',
+      join(root, 'count.cjs'),
       join(site, 'node_modules/.bin/threadpress'),
       'build',
     );
