@@ -24,7 +24,7 @@ const accountPlaces: [RegExp, RegExp][] = [
     /(?:user|username|logname|login|owner|role|whoami|chown|\bsu|\bas|password for|[ug]id|groups| -[uU])(?: -\w*)?[^A-Za-z]{1,16}$/i,
     /^/,
   ],
-  [/chown .*:$|~$|\d\($|[A-Z\d]\\{1,2}$/, /^/],
+  [/chown .*:$|~$|\d\($|(?:[A-Z\d]|^[\w-]+)\\{1,2}$/, /^/],
   // A prompt, an account at a host, and the answer of `whoami`.
   [/$/, /^[@㉿]\w/],
   [/^$/, /^$/],

@@ -69,7 +69,7 @@ function generator(seed) {
   };
 }
 
-export const probeSets = ['first', 'second', 'third', 'fourth', 'fifth'];
+export const probeSets = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'];
 
 export function readProbes(name) {
   const lines = readFileSync(new URL(`probes/${name}.txt`, import.meta.url), 'utf8').split('\n');

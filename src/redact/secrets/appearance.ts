@@ -127,7 +127,9 @@ function judge(value: string): Appearance | undefined {
     const isStrong = /\d/.test(value)
       ? /[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)
       : /[a-z][@$][a-z$]/.test(value) || isRandom(value);
-    return isStrong && !/^[A-Za-z_.]+[*+%#^&]\d{1,5}$/.test(value.replace(/^[A-Z][a-z]+#/, '')) ? 'strong' : undefined;
+    return isStrong && !/^[A-Za-z_.]+[*+%#^&]\d{1,5}$/.test(value.replace(/^(?:[A-Z][a-z]+){1,3}#/, ''))
+      ? 'strong'
+      : undefined;
   }
 
   if (!/\d/.test(value) || isNumberedName(value)) return undefined;

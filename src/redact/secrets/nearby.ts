@@ -90,7 +90,7 @@ const neutralLabel =
 function byRecord(text: string, candidate: Candidate): Mention | undefined {
   const { start, value, appearance } = candidate;
   const above = text.slice(Math.max(0, start - reachAbove), start).replace(/\{[^{}]*\}(?=,\s*")/g, '');
-  const record = above.split(/\}|\n\n|\n[^\n\w]{0,40}- |<\/(?:property|entry|item|tr)>/).at(-1);
+  const record = above.split(/\}|\n\n|\n[^\n\w]{0,40}- (?! )|<\/(?:property|entry|item|tr)>/).at(-1);
   const below = /^[^{}]*(?=\})/.exec(text.slice(start + value.length, start + value.length + 200))?.[0] ?? '';
   const isLongKey = appearance === 'random' && value.length >= 40;
 

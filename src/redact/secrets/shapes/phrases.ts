@@ -36,7 +36,7 @@ function findSeedPhrases(text: string, keywordStarts: number[]): Detection[] {
 }
 
 const stated =
-  /\w{2,12}(?: (?:(?:for|of|on|back) (?:[\w`-]{1,20} ){0,4}?)?(?:is|was|to)(?: now| just)?:? |(?<=(?:with|and|the) password) (?=`)|(?<=password) (?=[a-z]{1,30}[A-Z]))(?:(["'`])([^\s"'`]{3,100}|(?<=phrase .{0,80}["'])[\w ]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)])|([A-Za-z]{10,40})(?![^\s.,]))/y;
+  /\w{2,12}(?: (?:(?:for|of|on|back) (?:[\w`-]{1,20} ){0,4}?)?(?:is|was|to)(?: now| just)?:? |(?<=(?:with|and|the) password) (?=`)|(?<=password) (?=[a-z]{1,30}[A-Z]))(?:(["'`])([^\s"'`]{3,100}|(?<=phrase .{0,80}["'])[\w ]{3,100})\1|(?<=\b[Mm]y (?:\w{1,12} )?password is )([a-z]{6,40})(?=[.,]?(?:\n|$| and | but ))|(?<=password is:? )(?=\S{0,99}\d)(\S{5,99}[^\s.,;:)])|([A-Za-z]{10,40})(?![^\s.,]))/y;
 const notPassword = /(?:ed|ing|able|ful|less|ect|ired|ong|ine)$|^(?:secure|simple|stronger|shorter|longer|different)$/;
 
 /** A sentence that states a password, which may then be a plain word. In backticks, one that reads as code is not. */
