@@ -1,10 +1,8 @@
 import { totalLines } from '../model/changes.ts';
-import { countsOf } from '../model/counts.ts';
+import { countsOf, lastReply, walkSession } from '../model/walk.ts';
 import { openingLine } from '../markdown/opening.ts';
-import { lastReply } from '../model/replies.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
-import { walkSession } from '../model/walk.ts';
 import { gitActivity } from '../model/work/commits.ts';
 import { changedFiles } from '../model/work/files.ts';
 import { folderOf } from '../model/work/paths.ts';

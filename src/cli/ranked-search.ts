@@ -5,7 +5,7 @@ import { take } from '../search/query/hits.ts';
 import { notesOn } from '../search/query/notes.ts';
 import type { SearchIndex } from '../search/query/open.ts';
 import { type Result, search } from '../search/query/search.ts';
-import type { FilterFlags } from './filter-flags.ts';
+import type { FilterFlags } from './flags/filters.ts';
 import { selectSessions } from './select.ts';
 
 /** A session, with its best hit. */

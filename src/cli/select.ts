@@ -2,7 +2,7 @@ import type { Archive } from '../archive/archive.ts';
 import { filterTest } from '../model/filters.ts';
 import type { Summary } from '../model/summary.ts';
 import { workKinds, workOf, workTest } from '../model/work/filters.ts';
-import type { FilterFlags } from './filter-flags.ts';
+import type { FilterFlags } from './flags/filters.ts';
 import { finderOf } from './text-search.ts';
 
 /** The sessions that pass the list's filters, newest first. */

@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import picocolors from 'picocolors';
 import type { Problem } from '../formats/format.ts';
-import { stripColours } from '../model/colours.ts';
+import { stripColours } from '../model/text.ts';
 
 // All that could move the cursor, retitle the window or reorder a line, except the tab and the line feed.
 const controls = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;

@@ -1,7 +1,7 @@
 import type { Archive, Site } from '../archive/archive.ts';
 import { type Passage, passagesOf } from '../model/passages.ts';
 import { permalink } from '../model/permalinks.ts';
-import { escapeRegExp } from '../model/regexp.ts';
+import { escapeRegExp } from '../model/text.ts';
 import type { Summary } from '../model/summary.ts';
 
 /** A line that holds the text, at `line.slice(start, end)`. */

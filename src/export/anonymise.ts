@@ -1,5 +1,4 @@
-import { stripColours } from '../model/colours.ts';
-import { escapeRegExp } from '../model/regexp.ts';
+import { escapeRegExp, stripColours } from '../model/text.ts';
 import { emptySession, type Session } from '../model/session.ts';
 import { walkSession } from '../model/walk.ts';
 import { redactionMarker, redactionMarkerPattern } from '../redact/markers.ts';

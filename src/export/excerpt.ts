@@ -1,8 +1,7 @@
 import { omit } from '../archive/omit.ts';
 import { titleOf } from '../archive/titles.ts';
-import { stripColours } from '../model/colours.ts';
+import { firstSlice, stripColours } from '../model/text.ts';
 import { type Block, emptySession, type Session, type ToolCall, type ToolPart, type Turn } from '../model/session.ts';
-import { firstSlice } from '../model/text.ts';
 import type { TurnRange } from '../model/turn-ranges.ts';
 import { blockAnchor, partText, subagentOf, turnAnchor } from '../model/walk.ts';
 import { countRedactions } from '../redact/markers.ts';

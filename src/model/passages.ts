@@ -1,4 +1,4 @@
-import { stripColours } from './colours.ts';
+import { stripColours } from './text.ts';
 import type { Block, Session } from './session.ts';
 import { partText, subagentOf, turnAnchor, walkBlocks } from './walk.ts';
 

@@ -1,5 +1,3 @@
-import { stripColours } from './colours.ts';
-
 const unprintable = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]/g;
 
 /** Drops colours and shows other controls as symbols, such as ␛, so that XML, Notion and terminals take the text. */
@@ -60,4 +58,21 @@ export function clipped(text: string, length: number): string {
   const space = line.lastIndexOf(' ', length - 1);
   const kept = line.length > length && space > length * 0.6 ? line.slice(0, space) : head;
   return `${kept.replace(/[ ,;:.]{1,3}$/, '')}…`;
+}
+
+/** A terminal colour code, with its parameters as the first group. */
+export const colourCode = /\x1b\[([0-9;:]*)m/g;
+
+export function stripColours(text: string): string {
+  return text.includes('\x1b') ? text.replace(colourCode, '') : text;
+}
+
+/** The source of a regular expression that matches exactly this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** A list of words, written with spaces between them. */
+export function wordSet(words: string): Set<string> {
+  return new Set(words.trim().split(/\s+/));
 }

@@ -1,4 +1,5 @@
 import type { Block, Session, Subagent, ToolPart, Turn } from './session.ts';
+import type { Summary } from './summary.ts';
 
 export function turnAnchor(turn: Pick<Turn, 'number'>): string {
   return `t${turn.number}`;
@@ -49,4 +50,27 @@ export function partText(part: ToolPart): string {
     default:
       return part.text;
   }
+}
+
+/** Subagents' thinking and tool calls are included. */
+export function countsOf(session: Pick<Session, 'turns'>): Summary['counts'] {
+  const counts = { prompts: session.turns.filter((turn) => turn.prompt).length, thinking: 0, toolCalls: 0 };
+
+  for (const { block } of walkSession(session)) {
+    if (block.type === 'thinking') counts.thinking++;
+    if (block.type === 'tool') counts.toolCalls++;
+  }
+
+  return counts;
+}
+
+/** What the agent said last, however short: an earlier reply may since have been taken back. */
+export function lastReply({ turns }: Pick<Session, 'turns'>): { text: string; anchor: string } | undefined {
+  for (const turn of turns.toReversed()) {
+    const index = turn.blocks.findLastIndex((block) => block.type === 'text' && block.text.trim());
+    const block = turn.blocks[index];
+    if (block?.type === 'text') return { text: block.text, anchor: blockAnchor(turnAnchor(turn), index) };
+  }
+
+  return undefined;
 }

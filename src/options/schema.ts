@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { providerKeys } from '../model/providers.ts';
-import { escapeRegExp } from '../model/regexp.ts';
+import { escapeRegExp } from '../model/text.ts';
 
 const text = z.string().check(z.minLength(1));
 const list = <Item extends z.ZodMiniType>(item: Item) => z.prefault(z.array(item), []);

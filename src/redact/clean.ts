@@ -1,4 +1,4 @@
-import { colourCode, stripColours } from '../model/colours.ts';
+import { colourCode, stripColours } from '../model/text.ts';
 import { anyOf } from './patterns.ts';
 
 /** Any character that `clean` drops or that a reader cannot see. Nearly all text has none, which one scan tells. */

@@ -1,4 +1,4 @@
-import { colourCode } from '../model/colours.ts';
+import { colourCode } from '../model/text.ts';
 import { redactionMarker } from './markers.ts';
 import { anyOf, endOf, matches } from './patterns.ts';
 

@@ -1,4 +1,4 @@
-import { colourCode } from '../model/colours.ts';
+import { colourCode } from '../model/text.ts';
 import { anyOf, endOf, matchAt, matches } from './patterns.ts';
 import type { Finder, Detection } from './detections.ts';
 

@@ -1,4 +1,4 @@
-import { wordSet } from '../model/word-set.ts';
+import { wordSet } from '../model/text.ts';
 import { endOf, matchAt, matches } from './patterns.ts';
 import { homeKind, detectionAt, type Finder, type Detection } from './detections.ts';
 

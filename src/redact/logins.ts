@@ -1,5 +1,4 @@
-import { escapeRegExp } from '../model/regexp.ts';
-import { wordSet } from '../model/word-set.ts';
+import { escapeRegExp, wordSet } from '../model/text.ts';
 import { detectionAt, detectionEnding, type Finder } from './detections.ts';
 import type { Search } from './keywords.ts';
 import { endOf, matches } from './patterns.ts';

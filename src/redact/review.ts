@@ -1,4 +1,4 @@
-import { stripColours } from '../model/colours.ts';
+import { stripColours } from '../model/text.ts';
 import type { Session } from '../model/session.ts';
 import { looksRandom } from './secrets/values.ts';
 import { mapStrings } from './strings.ts';

@@ -1,5 +1,5 @@
 import type { Element } from 'hast';
-import { noticeLabels } from '../model/notices.ts';
+import { noticeLabels } from '../model/labels.ts';
 import type { Notice } from '../model/session.ts';
 import { clipped } from '../model/text.ts';
 import { renderListing } from './code/frame.ts';

@@ -1,6 +1,6 @@
 import { stemmer as russianStem } from '@orama/stemmers/russian';
 import { stem as englishStem } from 'porter2';
-import { wordSet } from '../model/word-set.ts';
+import { wordSet } from '../model/text.ts';
 import { normalise } from './letters.ts';
 
 // All words here are normalised and in lower case.

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { Site } from '../archive/archive.ts';
-import { anchorNumbers } from '../model/anchors.ts';
+import { anchorNumbers } from '../model/permalinks.ts';
 import { passagesOf } from '../model/passages.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../src/formats/claude-code/index.ts';
-import { maxSubagentDepth } from '../../src/model/nesting.ts';
+import { maxSubagentDepth } from '../../src/formats/limits.ts';
 import { walkSession } from '../../src/model/walk.ts';
 import {
   assistant,

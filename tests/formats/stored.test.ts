@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { omit } from '../../src/archive/omit.ts';
 import { stored } from '../../src/formats/stored/index.ts';
 import { writeStored } from '../../src/formats/stored/write.ts';
-import { maxSubagentDepth } from '../../src/model/nesting.ts';
+import { maxSubagentDepth } from '../../src/formats/limits.ts';
 import { emptySession } from '../../src/model/session.ts';
 
 const text = readFileSync(new URL('../fixtures/stored/version-1.json', import.meta.url), 'utf8');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { movedTarget } from '../../src/model/anchors.ts';
+import { movedTarget } from '../../src/model/permalinks.ts';
 import { htmlOf, plain, render, renderPages, reply, sessionOf, textOf, tool } from './support.ts';
 
 test('a notice that opens a turn is drawn with its link, and a hidden turn says so', async () => {

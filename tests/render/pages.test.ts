@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exportHtml } from '../../src/export/html.ts';
-import { pageOfAnchor } from '../../src/model/anchors.ts';
+import { pageOfAnchor } from '../../src/model/permalinks.ts';
 import { resumeCommand } from '../../src/model/resume.ts';
 import { renderTurns } from '../../src/render/embed.ts';
 import { grammarFiles } from '../../src/render/highlight/grammars.ts';

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { filtersFromQuery, queryWithFilters } from '../../src/site/client/filter-query.ts';
 import { entryOf, packEntries, unpackEntries } from '../../src/site/list/entries.ts';
-import { facetCounts } from '../../src/site/list/facet-counts.ts';
+import { facetCounts } from '../../src/site/list/facets.ts';
 import { pager } from '../../src/site/list/paging.ts';
 import { groupedRows, sessionRow } from '../../src/site/list/rows.ts';
 import { listRows, orders, withIdPrefix, withWords } from '../../src/site/list/select.ts';

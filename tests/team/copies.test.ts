@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { serializeStored, unedited } from '../../src/archive/merge/hand-edits.ts';
 import { mergeStoredFiles } from '../../src/archive/merge/join.ts';
-import { countsOf } from '../../src/model/counts.ts';
+import { countsOf } from '../../src/model/walk.ts';
 import { emptySession } from '../../src/model/session.ts';
 import { assistant, jsonl, result, sidechain, use } from '../formats/native-logs.ts';
 import { temporaryFolder } from '../support/files.ts';

@@ -1,5 +1,5 @@
 import type { ReadSession } from '../../formats/format.ts';
-import { fullestFirst } from '../../formats/fullest.ts';
+import { fullestFirst } from '../../formats/completeness.ts';
 import { newestFirst } from '../../model/summary.ts';
 import { distinctId } from '../ids.ts';
 

@@ -1,4 +1,4 @@
-import { fullestFirst } from '../../formats/fullest.ts';
+import { fullestFirst } from '../../formats/completeness.ts';
 import { usageOfTurns } from '../../formats/native/usage.ts';
 import { noteTurnNumber } from '../../formats/turns.ts';
 import type { Block, Session, Turn } from '../../model/session.ts';

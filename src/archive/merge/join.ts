@@ -1,4 +1,4 @@
-import { fullestFirst } from '../../formats/fullest.ts';
+import { fullestFirst } from '../../formats/completeness.ts';
 import { parseStored } from '../sources/stored-files.ts';
 import { grow, withSameHides } from './grow.ts';
 import { serializeStored, type StoredSession } from './hand-edits.ts';

@@ -6,7 +6,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { pathToFileURL } from 'node:url';
 import { digestOf } from '../../cache/store.ts';
 import { parseJson } from '../../formats/json-lines.ts';
-import { familiesOf } from '../../formats/native/families.ts';
+import { familiesOf } from '../../formats/native/log-format.ts';
 import { jsonOf, objectOf } from '../../formats/native/values.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Problem, SourceFile } from '../../formats/format.ts';
-import { fullestFirst } from '../../formats/fullest.ts';
+import { fullestFirst } from '../../formats/completeness.ts';
 import { stored } from '../../formats/stored/index.ts';
 import type { Options } from '../../options/schema.ts';
 import { readBody } from '../bodies.ts';

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { digestOf } from '../../cache/store.ts';
-import { stripColours } from '../../model/colours.ts';
+import { escapeRegExp, stripColours } from '../../model/text.ts';
 import { passagesOf } from '../../model/passages.ts';
-import { escapeRegExp } from '../../model/regexp.ts';
 import type { Session, Turn } from '../../model/session.ts';
 import { redactionMarker, redactionMarkerPattern } from '../../redact/markers.ts';
 import { mapStrings } from '../../redact/strings.ts';

@@ -3,7 +3,7 @@ import { withScratchFolder } from '../../cache/lock.ts';
 import { UsageError, UserError } from '../../model/errors.ts';
 import { clipped } from '../../model/text.ts';
 import type { AddedSession, AddRequest, AddResult } from '../../team/add.ts';
-import { parseTime } from '../filter-flags.ts';
+import { parseTime } from '../flags/filters.ts';
 import { collect, withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
 import { confirm } from '../prompts.ts';

@@ -20,7 +20,7 @@ export function buildCommand(program: Command): void {
 async function build(paths: string[], flags: Overrides & { strict?: boolean }): Promise<void> {
   const options = await optionsFor({ ...flags, source: [...paths, ...(flags.source ?? [])] });
   const [{ runBuild }, { describeBuild }] = await Promise.all([
-    import('../run-build.ts'),
+    import('../run/build.ts'),
     import('../build-report.ts'),
   ]);
 

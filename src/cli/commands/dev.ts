@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Address } from '../../site/commands/serve.ts';
 import type { Overrides } from '../../options/load.ts';
-import { withAddressFlags } from '../address-flags.ts';
+import { withAddressFlags } from '../flags/address.ts';
 import { withExamples } from '../help.ts';
 import { withSiteFlags } from '../site.ts';
 
@@ -12,7 +12,7 @@ export function devCommand(program: Command): void {
     .argument('[paths...]', 'files or folders to show in place of the configured sources')
     .option('--base <path>', 'the URL path to serve it under')
     .action(async (paths: string[], flags: Overrides & Address) => {
-      const { runDev } = await import('../run-dev.ts');
+      const { runDev } = await import('../run/dev.ts');
       await runDev({ ...flags, source: [...paths, ...(flags.source ?? [])] });
     });
 

@@ -5,7 +5,7 @@ import { redactionNote, SessionFailure } from '../../export/selection.ts';
 import { type Target, targets } from '../../export/targets.ts';
 import { messageOf, UsageError, UserError } from '../../model/errors.ts';
 import { permalink } from '../../model/permalinks.ts';
-import { type ExportFlags, openChosen, withExportFlags } from '../export-flags.ts';
+import { type ExportFlags, openChosen, withExportFlags } from '../flags/export.ts';
 import { withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
 import { print, safeJson, safeText, tell } from '../terminal.ts';

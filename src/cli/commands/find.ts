@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../model/errors.ts';
-import { type FilterFlags, withFilterFlags } from '../filter-flags.ts';
+import { type FilterFlags, withFilterFlags } from '../flags/filters.ts';
 import { withExamples } from '../help.ts';
 import { startProgress } from '../progress.ts';
 import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { modelName } from '../../model/families.ts';
 import { permalink } from '../../model/permalinks.ts';
 import { listedSession } from '../../model/summary.ts';
-import { type FilterFlags, withFilterFlags } from '../filter-flags.ts';
+import { type FilterFlags, withFilterFlags } from '../flags/filters.ts';
 import { withExamples } from '../help.ts';
 import { selectSessions } from '../select.ts';
 import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { ConfluenceSettings } from '../../push/confluence/connect.ts';
-import { withExportFlags } from '../export-flags.ts';
+import { withExportFlags } from '../flags/export.ts';
 import { withExamples } from '../help.ts';
-import type { PushFlags } from '../run-push.ts';
+import type { PushFlags } from '../run/push.ts';
 
 function withPushFlags(command: Command): Command {
   return withExportFlags(
@@ -29,7 +29,7 @@ export function pushCommand(program: Command): void {
 
   withPushFlags(confluence).action(async (ids: string[], flags: PushFlags & ConfluenceSettings) => {
     const { openConfluence } = await import('../../push/confluence/service.ts');
-    await (await import('../run-push.ts')).runPush(ids, flags, (connection) => openConfluence(flags, connection));
+    await (await import('../run/push.ts')).runPush(ids, flags, (connection) => openConfluence(flags, connection));
   });
 
   const notion = push
@@ -41,7 +41,7 @@ export function pushCommand(program: Command): void {
 
   withPushFlags(notion).action(async (ids: string[], flags: PushFlags & { parent: string }) => {
     const { openNotion } = await import('../../push/notion/service.ts');
-    await (await import('../run-push.ts')).runPush(ids, flags, (connection) => openNotion(flags.parent, connection));
+    await (await import('../run/push.ts')).runPush(ids, flags, (connection) => openNotion(flags.parent, connection));
   });
 
   const forConfluence = 'push confluence 3f2a --url https://acme.atlassian.net --space ENG';

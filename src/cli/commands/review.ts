@@ -3,7 +3,7 @@ import type { Selection } from '../../export/selection.ts';
 import type { Review } from '../../export/review.ts';
 import { permalink } from '../../model/permalinks.ts';
 import { clipped } from '../../model/text.ts';
-import { withSelectionFlags } from '../export-flags.ts';
+import { withSelectionFlags } from '../flags/export.ts';
 import { withExamples } from '../help.ts';
 import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';
 import { printTable } from '../table.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Address } from '../../site/commands/serve.ts';
 import type { Overrides } from '../../options/load.ts';
-import { withAddressFlags } from '../address-flags.ts';
+import { withAddressFlags } from '../flags/address.ts';
 import { withExamples } from '../help.ts';
 import { optionsFor, siteOption } from '../site.ts';
 import { print } from '../terminal.ts';

@@ -9,7 +9,7 @@ import {
   type UsageRow,
   withThousands,
 } from '../../model/usage.ts';
-import { type FilterFlags, withFilterFlags } from '../filter-flags.ts';
+import { type FilterFlags, withFilterFlags } from '../flags/filters.ts';
 import { withExamples } from '../help.ts';
 import { selectSessions } from '../select.ts';
 import { openSite, type SiteFlags, withSiteFlags } from '../site.ts';

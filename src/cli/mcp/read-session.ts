@@ -1,8 +1,7 @@
 import type { Site } from '../../archive/archive.ts';
-import { anchorNumbers } from '../../model/anchors.ts';
+import { anchorNumbers, permalink } from '../../model/permalinks.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Passage, passagesOf } from '../../model/passages.ts';
-import { permalink } from '../../model/permalinks.ts';
 import type { Session } from '../../model/session.ts';
 import { headOf } from '../../model/text.ts';
 import { answerSize, clipFields, sizeOf } from './answers.ts';

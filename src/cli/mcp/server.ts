@@ -7,7 +7,7 @@ import { version } from '../../options/installation.ts';
 import { openCachedIndex } from '../../search/cached.ts';
 import type { SearchIndex } from '../../search/query/open.ts';
 import { turnsBehind } from '../../team/why.ts';
-import { type FilterFlags, parseTime } from '../filter-flags.ts';
+import { type FilterFlags, parseTime } from '../flags/filters.ts';
 import { findSessions, plainResult } from '../ranked-search.ts';
 import { selectSessions } from '../select.ts';
 import { openSite, type SiteFlags } from '../site.ts';

@@ -1,8 +1,7 @@
 import type { Code, Paragraph } from 'mdast';
 import { type MarkdownBlock, text } from '../../markdown/tree.ts';
-import { failureOf, subjectOf } from '../../model/calls.ts';
+import { failureOf, noticeLabels, subjectOf } from '../../model/labels.ts';
 import { relativePath } from '../../model/changes.ts';
-import { noticeLabels } from '../../model/notices.ts';
 import { providerOf, toolLabel } from '../../model/providers.ts';
 import type {
   Block,

@@ -1,7 +1,7 @@
 import { changedFiles } from '../../model/work/files.ts';
 import { folderOf } from '../../model/work/paths.ts';
 import type { Emphasis } from '../../model/families.ts';
-import { lastReply } from '../../model/replies.ts';
+import { lastReply } from '../../model/walk.ts';
 import type { Session } from '../../model/session.ts';
 import { oneLine, printable } from '../../model/text.ts';
 import { openingOf } from '../../markdown/opening.ts';

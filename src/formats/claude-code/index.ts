@@ -1,5 +1,5 @@
 import { emptySession, type Session } from '../../model/session.ts';
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { continuedSessions } from '../continuations.ts';
 import type { Format, Problem, Reading, ReadSession, SourceFile } from '../format.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';

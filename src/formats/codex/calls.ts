@@ -1,5 +1,5 @@
 import type { ToolCall, ToolKind } from '../../model/session.ts';
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { type JsonObject, parseJson } from '../json-lines.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { arrayOf, fileNameOf, firstString, objectOf, stringOf } from '../native/values.ts';

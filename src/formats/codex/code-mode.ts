@@ -1,8 +1,7 @@
 import { type Token, tokenizer } from 'acorn';
 import type { ToolCall, ToolPart } from '../../model/session.ts';
 import { isObject, parseJson } from '../json-lines.ts';
-import type { ToolResult } from '../native/results.ts';
-import { splitRunReport } from '../native/run-report.ts';
+import { splitRunReport, type ToolResult } from '../native/results.ts';
 import { firstLine, toolCall } from '../native/tool-call.ts';
 import { integerOf, objectOf } from '../native/values.ts';
 import { namedCall } from './arguments.ts';

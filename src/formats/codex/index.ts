@@ -1,7 +1,7 @@
 import { emptySession, type Session } from '../../model/session.ts';
 import type { Format, Problem, Reading, ReadSession, SourceFile } from '../format.ts';
 import { conversationOf } from '../native/conversation.ts';
-import { familiesOf, type Family } from '../native/families.ts';
+import { familiesOf, type Family } from '../native/log-format.ts';
 import { textOf } from '../native/parts.ts';
 import type { History } from '../native/repeats.ts';
 import { emptyThread, notice, type SubagentThread } from '../native/thread.ts';

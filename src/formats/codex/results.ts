@@ -2,8 +2,7 @@ import type { Outcome, ToolCall } from '../../model/session.ts';
 import { isObject, type JsonObject, parseJson } from '../json-lines.ts';
 import { contentsOf, imageFrom, imagesIn, outline, textsIn } from '../native/parts.ts';
 import { answerParts } from '../native/questions.ts';
-import { completeCall, stoppedStatus, type ToolResult } from '../native/results.ts';
-import { splitRunReport } from '../native/run-report.ts';
+import { completeCall, splitRunReport, stoppedStatus, type ToolResult } from '../native/results.ts';
 import { firstString, integerOf, objectOf, objectsOf, stringOf } from '../native/values.ts';
 import { scriptResult } from './code-mode.ts';
 

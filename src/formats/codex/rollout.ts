@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import type { Problem, SourceFile } from '../format.ts';
 import { isObject, type JsonObject, jsonLines, openingRecords } from '../json-lines.ts';
 import { fileNameOf, firstString, integerOf, objectOf, stringOf, timeOf, uuidIn } from '../native/values.ts';

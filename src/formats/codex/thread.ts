@@ -1,5 +1,5 @@
 import type { ToolCall } from '../../model/session.ts';
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { emptyThread, type Entry, type Thread, wordsOf } from '../native/thread.ts';
 import { stringOf, uuidIn } from '../native/values.ts';
 import { isCallLine, readCalls } from './calls.ts';

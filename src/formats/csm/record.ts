@@ -1,4 +1,4 @@
-import { stripColours } from '../../model/colours.ts';
+import { stripColours } from '../../model/text.ts';
 import { providerOf } from '../../model/providers.ts';
 import { emptySession, type Session, type Turn } from '../../model/session.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';

@@ -1,4 +1,4 @@
-import { maxSubagentDepth } from '../../model/nesting.ts';
+import { maxSubagentDepth } from '../limits.ts';
 import type { Block, Session, Subagent, Turn } from '../../model/session.ts';
 import { walkSession } from '../../model/walk.ts';
 import { addToTurns, withExpansionsAsNotices } from '../turns.ts';

@@ -1,5 +1,5 @@
 import type { Image, ToolPart } from '../../model/session.ts';
-import { base64, imageMediaType } from '../images.ts';
+import { base64, imageMediaType } from '../limits.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';
 import { trimBlankLines } from '../user-text.ts';
 import { firstString, jsonOf, objectOf, stringOf } from './values.ts';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
 import type { Format, Problem, SourceFile } from '../format.ts';
-import { fullestFirst } from '../fullest.ts';
+import { fullestFirst } from '../completeness.ts';
 import { isObject, parseJson } from '../json-lines.ts';
 import { migrateVersion1 } from './migrate.ts';
 import { describeIssue, sessionSchema } from './schema.ts';

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { maxSubagentDepth } from '../../model/nesting.ts';
+import { base64, imageMediaType, maxSubagentDepth } from '../limits.ts';
 import type { Block, Session, Subagent } from '../../model/session.ts';
-import { base64, imageMediaType } from '../images.ts';
 import { isObject } from '../json-lines.ts';
 import { readTime } from '../times.ts';
 

@@ -1,4 +1,4 @@
-import { stripColours } from '../colours.ts';
+import { stripColours } from '../text.ts';
 import type { Session, ToolCall } from '../session.ts';
 import { partText, turnAnchor, walkBlocks } from '../walk.ts';
 import { folderOf, joinPath, pathBelow } from './paths.ts';

@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { detectionAt, type Detection } from '../detections.ts';
 import { matches } from '../patterns.ts';
 import { appearanceOf, isRandom } from './appearance.ts';

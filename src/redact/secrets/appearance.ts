@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { anyOf, matches, memoised } from '../patterns.ts';
 
 /** How a value looks, apart from anything around it. */

@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { endOf, matchAt, matches, memoised } from '../patterns.ts';
 
 /**

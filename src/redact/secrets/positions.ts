@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { detectionEnding, type Detection } from '../detections.ts';
 import type { Search } from '../keywords.ts';
 import { endOf, matchAt, matches, sequence } from '../patterns.ts';

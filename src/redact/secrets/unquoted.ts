@@ -1,4 +1,4 @@
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { anyOf, matchAt } from '../patterns.ts';
 import { isNumberedName } from './appearance.ts';
 import { endsLine, margin, type Literal } from './syntax.ts';

@@ -1,5 +1,5 @@
 import { appearanceOf, isRandom, isNumberedName } from './appearance.ts';
-import { wordSet } from '../../model/word-set.ts';
+import { wordSet } from '../../model/text.ts';
 import { anyOf } from '../patterns.ts';
 import { detectionAt, type Detection } from '../detections.ts';
 import type { Literal } from './syntax.ts';

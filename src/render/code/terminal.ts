@@ -1,5 +1,5 @@
 import Anser from 'anser';
-import { colourCode } from '../../model/colours.ts';
+import { colourCode } from '../../model/text.ts';
 import type { StyledRange } from '../ranges.ts';
 
 // Every colour becomes one of the seven that code.css makes readable. Bit 0 is red, bit 1 green and bit 2 blue.

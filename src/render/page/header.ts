@@ -1,4 +1,4 @@
-import { countsOf } from '../../model/counts.ts';
+import { countsOf } from '../../model/walk.ts';
 import { facetValues, facets, type Facet } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import type { Session, Usage } from '../../model/session.ts';

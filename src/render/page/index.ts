@@ -1,5 +1,4 @@
-import { pageOfAnchor } from '../../model/anchors.ts';
-import { sessionPath } from '../../model/permalinks.ts';
+import { pageOfAnchor, sessionPath } from '../../model/permalinks.ts';
 import type { Session } from '../../model/session.ts';
 import { turnAnchor } from '../../model/walk.ts';
 import type { Context, Surface } from '../context.ts';

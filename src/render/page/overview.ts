@@ -1,12 +1,11 @@
 import { leadingPrompt } from '../../archive/titles.ts';
 import { excerpt } from '../../markdown/plain-text.ts';
-import { subjectOf } from '../../model/calls.ts';
+import { subjectOf } from '../../model/labels.ts';
 import { type ChangedFile, mostChangedFirst } from '../../model/work/files.ts';
 import { emphasisOf } from '../../model/families.ts';
-import { lastReply } from '../../model/replies.ts';
+import { lastReply, turnAnchor, walkSession } from '../../model/walk.ts';
 import type { Session } from '../../model/session.ts';
 import { clipped, headOf } from '../../model/text.ts';
-import { turnAnchor, walkSession } from '../../model/walk.ts';
 import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
 import type { AddressOf, Context } from '../context.ts';

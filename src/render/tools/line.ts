@@ -1,4 +1,4 @@
-import { failureOf, subjectOf } from '../../model/calls.ts';
+import { failureOf, subjectOf } from '../../model/labels.ts';
 import { changesOf } from '../../model/changes.ts';
 import { providerOf, toolLabel } from '../../model/providers.ts';
 import type { Outcome, ToolCall } from '../../model/session.ts';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../model/regexp.ts';
+import { escapeRegExp } from '../../model/text.ts';
 import { type KeyLookup, longestKey, lookupsFor } from '../exact/keys.ts';
 import { stemOf, stopWords } from '../language.ts';
 import { camelCaseBreak, jsonEscape, letter, lowerCase, normalise, type TextRange, unspaced } from '../letters.ts';

@@ -1,7 +1,6 @@
 import { type Facet, facets, type Filterable } from '../../model/filters.ts';
 import { type ListFilters, type WorkKind, workKinds } from '../../model/work/filters.ts';
-import { filterLabels } from '../list/labels.ts';
-import { facetCounts } from '../list/facet-counts.ts';
+import { facetCounts, filterLabels } from '../list/facets.ts';
 import { html, type Markup } from '../markup.ts';
 import { boundLabel, daysOf, startOfDay } from './date-range.ts';
 import { part } from './elements.ts';

@@ -1,7 +1,7 @@
 import type { Filterable } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import { formatTime } from '../../model/times.ts';
-import { tally } from '../list/facet-counts.ts';
+import { tally } from '../list/facets.ts';
 import { type Period, periodsOver, type Unit } from './periods.ts';
 
 export interface Activity {

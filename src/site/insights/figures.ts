@@ -13,7 +13,7 @@ import {
 import type { ListFilters } from '../../model/work/filters.ts';
 import { baseName, isInProject, rootOf } from '../../model/work/paths.ts';
 import { type Entry, entryOf } from '../list/entries.ts';
-import { tally } from '../list/facet-counts.ts';
+import { tally } from '../list/facets.ts';
 import { type WorkIndex, workIndex } from '../list/work.ts';
 import { type Activity, activityOf } from './activity.ts';
 

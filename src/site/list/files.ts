@@ -4,7 +4,7 @@ import type { Prices } from '../../model/usage.ts';
 import { workKinds } from '../../model/work/filters.ts';
 import { insightsData, insightsFile } from '../insights/figures.ts';
 import { entriesFile, entryOf, packEntries } from './entries.ts';
-import { facetsInUse } from './facet-counts.ts';
+import { facetsInUse } from './facets.ts';
 import { type ListPlace, pageCount, pageOf } from './paging.ts';
 import { type ListRow, listRows } from './select.ts';
 import { workFile, workIndex } from './work.ts';

@@ -8,7 +8,7 @@ import { isDatabase } from '../../archive/sources/database.ts';
 import { findInputs } from '../../archive/sources/inputs.ts';
 import { realPath, slashed } from '../../cache/paths.ts';
 import type { Progress } from '../../cache/pool.ts';
-import { escapeRegExp } from '../../model/regexp.ts';
+import { escapeRegExp } from '../../model/text.ts';
 import type { Summary } from '../../model/summary.ts';
 import type { Options } from '../../options/schema.ts';
 import { withPrivateRules } from '../add.ts';

@@ -7,7 +7,7 @@ import { realPath } from '../../cache/paths.ts';
 import { digestOf } from '../../cache/store.ts';
 import { isObject, parseJson } from '../../formats/json-lines.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
-import { escapeRegExp } from '../../model/regexp.ts';
+import { escapeRegExp } from '../../model/text.ts';
 import type { Pattern } from '../../options/schema.ts';
 import type { AddRequest } from '../add.ts';
 import { personalFolder, readStatus, statusFileName, type SyncStatus } from './status.ts';

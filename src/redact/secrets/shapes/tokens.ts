@@ -1,5 +1,5 @@
 import { rules as secretlintRules } from '@secretlint/secretlint-rule-preset-recommend';
-import { wordSet } from '../../../model/word-set.ts';
+import { wordSet } from '../../../model/text.ts';
 import { isRandom } from '../appearance.ts';
 import { anyOf, characterTable, codeUnitsOf, endOf, matchAt, matches } from '../../patterns.ts';
 import { detectionAt, detectionEnding, type Finder, type Detection } from '../../detections.ts';

@@ -4,7 +4,7 @@ import type { Line } from '../../../search/exact/reader.ts';
 import { take } from '../../../search/query/hits.ts';
 import { notesOn } from '../../../search/query/notes.ts';
 import type { Result, Search } from '../../../search/query/search.ts';
-import { filterLabels } from '../../list/labels.ts';
+import { filterLabels } from '../../list/facets.ts';
 import { element, groupElement, hitElement } from './results.ts';
 
 /** Of one session, until its own button asks for the rest. */

@@ -1,4 +1,4 @@
-import { pageOfAnchor } from '../../../model/anchors.ts';
+import { pageOfAnchor } from '../../../model/permalinks.ts';
 import { fetchPage, wholeText } from './listings.ts';
 
 /** The whole of a long body that an embed shows the head of, from the session's own page. */

@@ -1,5 +1,4 @@
-import { anchorNumbers, movedTarget, pageOfAnchor } from '../../../model/anchors.ts';
-import { sessionPath } from '../../../model/permalinks.ts';
+import { anchorNumbers, movedTarget, pageOfAnchor, sessionPath } from '../../../model/permalinks.ts';
 import { restorePlace, settle } from './place.ts';
 import { currentView, showView } from './view.ts';
 

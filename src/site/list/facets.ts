@@ -1,4 +1,5 @@
 import { type Facet, facets, facetValues, type Filterable, type Filters, filterTest } from '../../model/filters.ts';
+import type { WorkKind } from '../../model/work/filters.ts';
 
 /** Those that any session has a value for. */
 export function facetsInUse(sessions: Filterable[]): Facet[] {
@@ -31,3 +32,16 @@ export function facetCounts(sessions: Filterable[], filters: Filters, facet: Fac
     filters[facet]?.filter((value) => !found.has(value)).map((value) => [value, countOf(value)]) ?? [],
   );
 }
+
+export const filterLabels: Record<Facet | WorkKind, string> = {
+  project: 'Project',
+  author: 'Author',
+  provider: 'Provider',
+  model: 'Model',
+  branch: 'Branch',
+  tag: 'Tag',
+  tool: 'Called',
+  file: 'Changed',
+  commit: 'Commit',
+  pr: 'Pull request',
+};

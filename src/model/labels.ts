@@ -1,5 +1,5 @@
 import { relativePath } from './changes.ts';
-import type { Outcome, Session, ToolCall } from './session.ts';
+import type { Notice, Outcome, Session, ToolCall } from './session.ts';
 
 // Far more than any line shows.
 const longestSubject = 1280;
@@ -25,3 +25,13 @@ export function failureOf(outcome: Outcome | undefined): string | undefined {
   if (!outcome || outcome.status === 'ok') return undefined;
   return outcome.status === 'failed' && outcome.exitCode ? `exit ${outcome.exitCode}` : outcome.status;
 }
+
+export const noticeLabels: Record<Notice['kind'], string> = {
+  context: 'Added context',
+  compaction: 'Conversation compacted',
+  interruption: 'Interrupted',
+  'command-output': 'Command output',
+  rewind: 'Rewound',
+  error: 'Error',
+  status: 'Status',
+};

@@ -1,8 +1,8 @@
-import { loadOptions, type Overrides } from '../options/load.ts';
-import { startDev } from '../site/commands/dev.ts';
-import type { Address } from '../site/commands/serve.ts';
-import { printReading } from './build-report.ts';
-import { print, printProblems, tell } from './terminal.ts';
+import { loadOptions, type Overrides } from '../../options/load.ts';
+import { startDev } from '../../site/commands/dev.ts';
+import type { Address } from '../../site/commands/serve.ts';
+import { printReading } from '../build-report.ts';
+import { print, printProblems, tell } from '../terminal.ts';
 
 /** Serves the site with `astro dev` until it is stopped. */
 export async function runDev(flags: Overrides & Address): Promise<void> {

@@ -1,13 +1,13 @@
-import { permalink } from '../model/permalinks.ts';
-import type { PageResult } from '../push/push.ts';
-import { savedPages } from '../push/saved-pages.ts';
-import type { Connection, Service } from '../push/service.ts';
-import { pushSessions } from '../push/sessions.ts';
-import { systemClock } from '../push/transport.ts';
-import { counted } from '../render/words.ts';
-import { type ExportFlags, openChosen } from './export-flags.ts';
-import { startProgress } from './progress.ts';
-import { print, safeLine, tell } from './terminal.ts';
+import { permalink } from '../../model/permalinks.ts';
+import type { PageResult } from '../../push/push.ts';
+import { savedPages } from '../../push/saved-pages.ts';
+import type { Connection, Service } from '../../push/service.ts';
+import { pushSessions } from '../../push/sessions.ts';
+import { systemClock } from '../../push/transport.ts';
+import { counted } from '../../render/words.ts';
+import { type ExportFlags, openChosen } from '../flags/export.ts';
+import { startProgress } from '../progress.ts';
+import { print, safeLine, tell } from '../terminal.ts';
 
 export type PushFlags = ExportFlags & { dryRun?: boolean; force?: boolean };
 

@@ -1,8 +1,8 @@
-import { type BuildResult, buildSite } from '../site/commands/build.ts';
-import type { Options } from '../options/schema.ts';
-import { printReading } from './build-report.ts';
-import { startProgress } from './progress.ts';
-import { printProblems, shortPath, tell } from './terminal.ts';
+import { type BuildResult, buildSite } from '../../site/commands/build.ts';
+import type { Options } from '../../options/schema.ts';
+import { printReading } from '../build-report.ts';
+import { startProgress } from '../progress.ts';
+import { printProblems, shortPath, tell } from '../terminal.ts';
 
 /** Builds with a progress display. A `quiet` build reports only broken lines and files. */
 export async function runBuild(options: Options, { strict = false, quiet = false }): Promise<BuildResult> {

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { details, type Selection } from '../export/selection.ts';
-import { UsageError, UserError } from '../model/errors.ts';
-import { parseTurnRanges, type TurnRange } from '../model/turn-ranges.ts';
-import { type FilterFlags, hasFilters, withFilterFlags } from './filter-flags.ts';
-import { selectSessions } from './select.ts';
-import { openSite, type Site, type SiteFlags, withSiteFlags } from './site.ts';
+import { details, type Selection } from '../../export/selection.ts';
+import { UsageError, UserError } from '../../model/errors.ts';
+import { parseTurnRanges, type TurnRange } from '../../model/turn-ranges.ts';
+import { type FilterFlags, hasFilters, withFilterFlags } from './filters.ts';
+import { selectSessions } from '../select.ts';
+import { openSite, type Site, type SiteFlags, withSiteFlags } from '../site.ts';
 
 export type ExportFlags = SiteFlags & FilterFlags & Selection & { all?: boolean };
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { collect } from './help.ts';
-import type { Facet } from '../model/filters.ts';
-import type { ListFilters, WorkKind } from '../model/work/filters.ts';
+import { collect } from '../help.ts';
+import type { Facet } from '../../model/filters.ts';
+import type { ListFilters, WorkKind } from '../../model/work/filters.ts';
 
 export type FilterFlags = ListFilters & { grep?: string; limit?: number };
 

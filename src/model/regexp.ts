@@ -1,4 +1,0 @@
-/** The source of a regular expression that matches exactly this text. */
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
