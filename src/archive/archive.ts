@@ -25,7 +25,7 @@ export interface Archive {
   location(id: string): BodyLocation;
   /** The session's stored JSON, for a quick look before parsing. */
   bytes(id: string): Buffer;
-  /** The absolute paths of the files that a session came from, the fullest first. */
+  /** The absolute paths of the files that a session came from, the most complete first. */
   pathsOf(id: string): string[];
   /** The sessions that a file adds to. */
   idsIn(path: string): string[];

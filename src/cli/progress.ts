@@ -1,6 +1,6 @@
 import { safeLine } from './terminal.ts';
 
-export interface Progress {
+export interface ProgressDisplay {
   /** Shows `Reading 12/139`, or only the label. Cheap enough to call for every item. */
   update(label: string, done?: number, total?: number): void;
   /** Takes the live line away. Call it before printing anything else; the next update brings the line back. */
@@ -10,7 +10,7 @@ export interface Progress {
 const eraseLine = '\r\x1b[2K';
 
 /** A live line on a terminal, and a line every few seconds in a log. Quick work shows nothing. */
-export function startProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
+export function startProgress(stream: NodeJS.WriteStream = process.stderr): ProgressDisplay {
   const live = stream.isTTY && process.env.TERM !== 'dumb';
   const pause = live ? 80 : 2000;
   let shownAt = Date.now();

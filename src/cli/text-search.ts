@@ -11,10 +11,10 @@ interface Hit extends Omit<Passage, 'text'> {
   end: number;
 }
 
-export type Finder = ((id: string) => Hit[]) & { pattern: RegExp };
+export type TextFinder = ((id: string) => Hit[]) & { pattern: RegExp };
 
 /** Finds an exact substring in a session, once for each line that holds it. */
-export function finderOf(archive: Archive, text: string, { ignoreCase = false }): Finder {
+export function finderOf(archive: Archive, text: string, { ignoreCase = false }): TextFinder {
   const pattern = new RegExp(escapeRegExp(text), ignoreCase ? 'gi' : 'g');
   const mayHold = quickLook(text, ignoreCase);
 
@@ -47,9 +47,9 @@ function excerptOf({ line, start, end }: Hit): string {
 
 /** Rules a session out by its stored JSON, which is far quicker than parsing it. */
 function quickLook(text: string, ignoreCase: boolean): (json: Buffer) => boolean {
-  // A passage joins stored strings with line feeds and `: `, so only the pieces between those need to be stored whole.
-  const pieces = text.split(/\n|:(?: |$)|^ /).map((piece) => JSON.stringify(piece).slice(1, -1));
-  const longest = pieces.reduce((a, b) => (b.length > a.length ? b : a));
+  // A passage joins stored strings with line feeds and `: `, so only the fragments between them are stored whole.
+  const fragments = text.split(/\n|:(?: |$)|^ /).map((fragment) => JSON.stringify(fragment).slice(1, -1));
+  const longest = fragments.reduce((a, b) => (b.length > a.length ? b : a));
 
   const exact = Buffer.from(longest);
   const anyCase = new RegExp(escapeRegExp(longest), 'i');

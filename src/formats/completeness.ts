@@ -10,6 +10,6 @@ const blocks = (session: Session) => [...walkSession(session)].length;
 const turns = (session: Session) => session.turns.length;
 
 /** Orders copies of a session: by answered turns, then a native log before a recorder's Markdown, then by all else. */
-export function fullestFirst(a: Session, b: Session): number {
+export function mostCompleteFirst(a: Session, b: Session): number {
   return [answeredTurns, detail, blocks, turns].reduce((lead, measure) => lead || measure(b) - measure(a), 0);
 }

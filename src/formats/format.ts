@@ -18,7 +18,7 @@ export interface Problem {
 
 export interface ReadSession {
   session: Session;
-  /** The files that it came from, the fullest first. */
+  /** The files that it came from, the most complete first. */
   paths: string[];
   /** The session that it would be a part of, if that one's file were there. */
   parentId?: string;

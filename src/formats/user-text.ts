@@ -1,6 +1,6 @@
 import type { Notice, Prompt, Turn } from '../model/session.ts';
 import { matchesAt } from './scanning.ts';
-import { wordsOfWrapper, wrapperOfMessage, wrapperOfTag, wrappers, type Role } from './wrappers.ts';
+import { wordsOfWrapper, wrapperOfMessage, wrapperOfTag, wrappers, type WrapperRole } from './wrappers.ts';
 
 interface Element {
   tag: string;
@@ -80,7 +80,7 @@ function entriesOf(elements: Element[]): (Prompt | Notice)[] {
   });
 }
 
-function noticeOf(role: Role | undefined, text: string): Notice {
+function noticeOf(role: WrapperRole | undefined, text: string): Notice {
   const isKind =
     role !== undefined && role !== 'private' && role !== 'request' && role !== 'command' && role !== 'shell';
   return { type: 'notice', kind: isKind ? role : 'context', text: role === 'private' ? '' : text };

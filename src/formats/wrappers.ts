@@ -6,10 +6,10 @@ import { isObject, parseJson } from './json-lines.ts';
  * that the person typed, `command` is a part of a slash command, `shell` is a command that the person ran, and
  * `private` is the agent's instructions or the state of the person's machine, which is never published.
  */
-export type Role = Notice['kind'] | 'request' | 'command' | 'shell' | 'private';
+export type WrapperRole = Notice['kind'] | 'request' | 'command' | 'shell' | 'private';
 
 export interface Wrapper {
-  role: Role;
+  role: WrapperRole;
   /** The names of elements, with spaces between. */
   tags?: string;
   /** The opening words of a whole message. */

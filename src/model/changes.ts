@@ -62,7 +62,7 @@ export function totalLines(counts: (LineCounts | null)[]): LineCounts | null {
   return total;
 }
 
-export function changeOfDiff({ text, change, movedFrom }: Diff, path: string): FileChange {
+function changeOfDiff({ text, change, movedFrom }: Diff, path: string): FileChange {
   const hasLines = /^[+-]/m.test(text);
   if (movedFrom) return { path, status: 'created', movedFrom, diff: text };
 

@@ -16,11 +16,11 @@ const words = (id: string) => id.split('-').filter(Boolean).map(capitalised).joi
 
 /** `claude-opus-4-7`, `claude-4.7-opus` and `claude-opus-4-7-20260401` are all Opus 4.7. */
 function claudeName(id: string): string {
-  const pieces = id.replace(/^claude-?|-\d{8}\b/gi, '').split('-');
-  const isNumber = (piece: string) => /^[\d.]+$/.test(piece);
-  const [tier = '', ...rest] = pieces.filter((piece) => !isNumber(piece)).map(capitalised);
+  const idParts = id.replace(/^claude-?|-\d{8}\b/gi, '').split('-');
+  const isNumber = (part: string) => /^[\d.]+$/.test(part);
+  const [tier = '', ...rest] = idParts.filter((part) => !isNumber(part)).map(capitalised);
 
-  return [tier || 'Claude', pieces.filter(isNumber).join('.'), ...rest].filter(Boolean).join(' ');
+  return [tier || 'Claude', idParts.filter(isNumber).join('.'), ...rest].filter(Boolean).join(' ');
 }
 
 const families: (ModelFamily & { spelling: RegExp })[] = [

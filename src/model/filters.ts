@@ -54,9 +54,9 @@ function facetTest(facet: Facet, typed: string[]): Test {
 }
 
 /** The clock on which times are shown: the reader's in a browser, and UTC in a terminal. */
-export type Clock = 'local' | 'utc';
+export type DisplayZone = 'local' | 'utc';
 
-function rangeTest({ since, before }: Filters, clock: Clock): Test {
+function rangeTest({ since, before }: Filters, clock: DisplayZone): Test {
   // A session with no zone is shown at its recorded time, so it is compared with the bounds as they are shown too.
   // Midnight in UTC stands for a plain day, which is the same on any clock.
   const asShown = (bound: string | undefined) =>
@@ -73,13 +73,13 @@ function rangeTest({ since, before }: Filters, clock: Clock): Test {
 }
 
 /** Letter case is ignored. */
-export function filterTest(filters: Filters, clock: Clock = 'local'): Test {
+export function filterTest(filters: Filters, clock: DisplayZone = 'local'): Test {
   const tests = facets.flatMap((facet) => (filters[facet]?.length ? facetTest(facet, filters[facet]) : []));
   if (filters.since ?? filters.before) tests.push(rangeTest(filters, clock));
   return (session) => tests.every((test) => test(session));
 }
 
 /** For one session. `filterTest` is quicker for many. */
-export function matchesFilters(session: Filterable, filters: Filters, clock?: Clock): boolean {
+export function matchesFilters(session: Filterable, filters: Filters, clock?: DisplayZone): boolean {
   return filterTest(filters, clock)(session);
 }

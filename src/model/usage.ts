@@ -70,9 +70,13 @@ export interface UsageRow {
   unpricedTokens: number;
 }
 
-type Source = Pick<ModelUsage, 'model' | 'day' | 'subagent'>;
+type UsageOrigin = Pick<ModelUsage, 'model' | 'day' | 'subagent'>;
 
-function groupOf(session: MeteredSession, { model, day, subagent = false }: Source, by: readonly UsageDimension[]) {
+function groupOf(
+  session: MeteredSession,
+  { model, day, subagent = false }: UsageOrigin,
+  by: readonly UsageDimension[],
+) {
   const group: UsageGroup = {};
 
   for (const dimension of by) {
@@ -104,7 +108,7 @@ export function usageReport(sessions: MeteredSession[], by: readonly UsageDimens
   const rows = new Map<string, UsageRow>();
 
   for (const session of sessions) {
-    const keyOf = (source: Source) => JSON.stringify(groupOf(session, source, by));
+    const keyOf = (source: UsageOrigin) => JSON.stringify(groupOf(session, source, by));
     const models = session.models.length > 0 ? session.models : [null];
     const shares =
       session.usage.length > 0

@@ -11,7 +11,7 @@ import { counted } from '../render/words.ts';
 import { keyOf, serializeSelection } from './marker.ts';
 import type { Columns, Identity, Page, Service } from './service.ts';
 
-export interface Source {
+export interface SessionToPush {
   session: Session;
   permalink: string;
   subfolder?: string | undefined;
@@ -33,7 +33,7 @@ export function turnCount({ turns, movedAnchors = {} }: Session): number {
   return last + Number(turns[0]?.number === 0);
 }
 
-function columnsOf({ session, permalink }: Source): Columns {
+function columnsOf({ session, permalink }: SessionToPush): Columns {
   const [model] = session.models.map(modelName);
 
   return {
@@ -49,7 +49,11 @@ function columnsOf({ session, permalink }: Source): Columns {
 }
 
 /** Splits between turns, and inside a turn only if it would not fit a page alone. */
-export function pagesOf<Unit>(source: Source, selection: Selection, { convert, limits }: Service<Unit>): Page<Unit>[] {
+export function pagesOf<Unit>(
+  source: SessionToPush,
+  selection: Selection,
+  { convert, limits }: Service<Unit>,
+): Page<Unit>[] {
   const excerpt = excerptOf(source.session, source.permalink, selection, source.subfolder);
   const { head, turns, closing } = documentOf(excerpt);
   const ofRuns = limits.map(([measure, most]): Limit<Unit[]> => [

@@ -3,9 +3,9 @@ import { excerptOf } from '../export/excerpt.ts';
 import { type Selection, wikiMaxOutput } from '../export/selection.ts';
 import { conflict, OutcomeUnknown } from './errors.ts';
 import { narrowest, parseSelection } from './marker.ts';
-import { identityOf, pagesOf, type Source, turnCount } from './pages.ts';
+import { identityOf, pagesOf, type SessionToPush, turnCount } from './pages.ts';
 import type { SavedPages } from './saved-pages.ts';
-import type { Change, Identity, PageLink, Service } from './service.ts';
+import type { PlannedWrites, Identity, PageLink, Service } from './service.ts';
 import { backOff, type Timing } from './transport.ts';
 
 export interface PushOptions {
@@ -30,14 +30,14 @@ export interface PageResult {
 
 interface Step {
   result: PageResult;
-  run?: Change['run'] | undefined;
+  run?: PlannedWrites['run'] | undefined;
 }
 
 const mostFailures = 6;
 
 /** Looks at all of a page's parts before it writes to any. After a write of unknown outcome, it looks again. */
 export async function pushPages<Unit>(
-  source: Source,
+  source: SessionToPush,
   asked: Selection,
   service: Service<Unit>,
   options: PushOptions,
@@ -73,7 +73,7 @@ export async function pushPages<Unit>(
 }
 
 async function plan<Unit>(
-  source: Source,
+  source: SessionToPush,
   asked: Selection,
   service: Service<Unit>,
   options: PushOptions,

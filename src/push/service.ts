@@ -36,7 +36,7 @@ export interface PageLink {
 }
 
 /** Writes that are planned and not yet sent. */
-export interface Change {
+export interface PlannedWrites {
   requests: number;
   run(): Promise<unknown>;
 }
@@ -45,8 +45,8 @@ export interface Change {
 export interface ExistingPage<Unit> extends PageLink {
   marker: Marker | undefined;
   /** Undefined if the page is up to date. */
-  planUpdate(page: Page<Unit>): Promise<Change | undefined>;
-  planRemoval(): Promise<Change>;
+  planUpdate(page: Page<Unit>): Promise<PlannedWrites | undefined>;
+  planRemoval(): Promise<PlannedWrites>;
 }
 
 export interface Service<Unit> {

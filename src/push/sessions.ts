@@ -4,14 +4,14 @@ import { UserError } from '../model/errors.ts';
 import { counted } from '../render/words.ts';
 import { concernsOneSession, endsPush } from './errors.ts';
 import { isFirstPart, keyOf, parseSelection, sessionKeyOf } from './marker.ts';
-import type { Source } from './pages.ts';
+import type { SessionToPush } from './pages.ts';
 import { type PageResult, pushPages, type PushOptions } from './push.ts';
 import type { Service } from './service.ts';
 
 export interface SessionsOptions extends PushOptions {
   selection: Selection;
   /** Called as each session's turn comes. */
-  load(id: string, index: number): Source;
+  load(id: string, index: number): SessionToPush;
   onPushed(pages: PageResult[]): void;
   /** `subject` is the session's id, with the page's address if it is not the one asked for. */
   onFailure(subject: string, error: UserError): void;

@@ -1,6 +1,6 @@
 import type { Image } from '../model/session.ts';
 import type { Context } from './context.ts';
-import { h, type Content } from './tree.ts';
+import { h, type HtmlContent } from './tree.ts';
 
 /** Raster formats only: an SVG file can hold script. */
 export const imageExtensions = new Map([
@@ -10,7 +10,7 @@ export const imageExtensions = new Map([
   ['image/webp', 'webp'],
 ]);
 
-export function renderImage(image: Image, { surface }: Context): Content {
+export function renderImage(image: Image, { surface }: Context): HtmlContent {
   const { data, mediaType } = image;
   if (!data || !imageExtensions.has(mediaType)) {
     return h('p', { className: 'no-image', dataIcon: 'image' }, 'Image not published');

@@ -4,9 +4,9 @@ import type { Context } from './context.ts';
 import { renderImage } from './images.ts';
 import { renderProse } from './markdown/index.ts';
 import { parsePrompt } from '../markdown/prompt.ts';
-import { h, stack, type Content } from './tree.ts';
+import { h, stack, type HtmlContent } from './tree.ts';
 
-function renderWords({ kind, text }: Prompt, context: Context): Content {
+function renderWords({ kind, text }: Prompt, context: Context): HtmlContent {
   if (kind === 'text') return renderProse(parsePrompt(text), context);
   if (kind === 'shell') return h('p', { className: 'typed verbatim', dataIcon: 'shell' }, text);
 
@@ -15,7 +15,7 @@ function renderWords({ kind, text }: Prompt, context: Context): Content {
 }
 
 /** A long prompt is clamped by the style sheet for as long as the fold after it stays closed. */
-export function renderPrompt(prompt: Prompt, context: Context): Content {
+export function renderPrompt(prompt: Prompt, context: Context): HtmlContent {
   const isLong = prompt.text.length > 1200 || countLines(prompt.text) > 16;
 
   return stack(

@@ -1,11 +1,11 @@
 /** A range of a text, by UTF-16 offsets. */
-export interface TextRange {
+export interface OffsetRange {
   start: number;
   end: number;
 }
 
 /** A range to wrap in an element: a `span` unless `tag` says otherwise. */
-export interface StyledRange extends TextRange {
+export interface StyledRange extends OffsetRange {
   tag?: string;
   className?: string;
 }

@@ -2,7 +2,7 @@ import type { Block, ToolKind } from '../model/session.ts';
 import type { PlacedBlock } from '../model/walk.ts';
 import { isExchange } from './tools/exchange.ts';
 import { renderFailure } from './tools/line.ts';
-import { h, type Content } from './tree.ts';
+import { h, type HtmlContent } from './tree.ts';
 import { counted } from './words.ts';
 
 /** A long run of steps shows this many, and folds the others. */
@@ -43,7 +43,7 @@ const nouns: Record<ToolKind | 'thinking', [one: string, many?: string]> = {
 };
 
 /** Such as `6 more steps  4 reads, 2 searches`. */
-export function renderRunLine(run: PlacedBlock[]): Content {
+export function renderRunLine(run: PlacedBlock[]): HtmlContent {
   const kinds = run.map(({ block }) => (block.type === 'tool' ? block.kind : 'thinking'));
   const setbacks = (['failed', 'refused'] as const).map((status) => {
     const { length } = run.filter(({ block }) => block.type === 'tool' && block.outcome?.status === status);

@@ -2,31 +2,31 @@ import type { Element, ElementContent, Properties } from 'hast';
 import { rangeSplitter, type StyledRange } from './ranges.ts';
 
 /** A string is always text. What is empty or false is left out, so that a part can hang on a condition. */
-export type Content = ElementContent | string | null | undefined | false | Content[];
+export type HtmlContent = ElementContent | string | null | undefined | false | HtmlContent[];
 
-function collect(content: Content, nodes: ElementContent[]): ElementContent[] {
+function collect(content: HtmlContent, nodes: ElementContent[]): ElementContent[] {
   if (Array.isArray(content)) for (const item of content) collect(item, nodes);
   else if (content) nodes.push(typeof content === 'string' ? { type: 'text', value: content } : content);
   return nodes;
 }
 
-export const nodesOf = (content: Content) => collect(content, []);
+export const nodesOf = (content: HtmlContent) => collect(content, []);
 
 /** Named as in hast, but with lists such as `className` as the one string that they are written as. */
 export type Attributes = Record<string, string | number | boolean | null | undefined>;
 
 /** hastscript takes over twice as long, since it parses each selector and attribute name. */
-export function h(tagName: string, attributes: Attributes = {}, ...content: Content[]): Element {
+export function h(tagName: string, attributes: Attributes = {}, ...content: HtmlContent[]): Element {
   return { type: 'element', tagName, properties: attributes as Properties, children: nodesOf(content) };
 }
 
 /** Puts `separator` between the items that are not left out. */
-export function joined(content: Content, separator: string): Content {
+export function joined(content: HtmlContent, separator: string): HtmlContent {
   return nodesOf(content).map((node, index) => (index ? [separator, node] : node));
 }
 
 /** Blocks get a line break between them, so that their words stay apart in the page's plain text. */
-export function stack(...content: Content[]): Content {
+export function stack(...content: HtmlContent[]): HtmlContent {
   return joined(content, '\n');
 }
 

@@ -4,10 +4,10 @@ import { hastToHtml } from 'satteri';
 import type { Outcome, Prompt, ToolKind } from '../model/session.ts';
 import type { TimeStyle } from '../model/times.ts';
 import type { IconName } from './icons.ts';
-import { type Content, nodesOf } from './tree.ts';
+import { type HtmlContent, nodesOf } from './tree.ts';
 
 /** Six times as fast as hast-util-to-html, but not for browsers. */
-export function serialise(content: Content): string {
+export function serialise(content: HtmlContent): string {
   const nodes = nodesOf(content);
   return nodes.length > 0 ? hastToHtml(nodes) : '';
 }
@@ -15,7 +15,7 @@ export function serialise(content: Content): string {
 /** A tree that becomes HTML in `finishTurns`, by which time its code has been highlighted. */
 export type PendingHtml = () => string;
 
-export function pendingHtml(content: Content): PendingHtml {
+export function pendingHtml(content: HtmlContent): PendingHtml {
   return () => serialise(content);
 }
 

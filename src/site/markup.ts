@@ -15,5 +15,5 @@ function written(part: Part): string {
 
 /** For what both the build and the browser draw. A string is always text, in an element or a double-quoted attribute. */
 export function html(template: TemplateStringsArray, ...parts: Part[]): Markup {
-  return { markup: template.reduce((markup, piece, index) => markup + written(parts[index - 1]) + piece) };
+  return { markup: template.reduce((markup, literal, index) => markup + written(parts[index - 1]) + literal) };
 }

@@ -27,7 +27,7 @@ import type { Options, Pattern } from '../options/schema.ts';
 import { hiddenIds, overdueChanges, readRules, writeContent } from './content.ts';
 import { git } from './git.ts';
 import { fingerprintsOf, missingFingerprints, planRemoval, type RemovedSession } from './remove.ts';
-import { createPlanner, type Plan } from './store-session.ts';
+import { createPlanner, type StorePlan } from './store-session.ts';
 
 export interface AddRequest {
   author?: string;
@@ -49,7 +49,7 @@ export interface AddRequest {
   onProgress?: Progress;
 }
 
-export interface AddedSession extends Pick<Plan, 'action' | 'returning'> {
+export interface AddedSession extends Pick<StorePlan, 'action' | 'returning'> {
   id: string;
   title: string;
   written: string[];
@@ -126,7 +126,7 @@ export async function addSessions(site: Options, request: AddRequest = {}): Prom
   return dryRun ? run() : withCache(options.cache, run);
 }
 
-interface Run extends AddRequest {
+interface AddRun extends AddRequest {
   site: Options;
   /** The site's, with the private rules. */
   options: Options;
@@ -136,7 +136,7 @@ interface Run extends AddRequest {
   cache: string;
 }
 
-async function storeSessions(run: Run): Promise<AddResult> {
+async function storeSessions(run: AddRun): Promise<AddResult> {
   const { options, dryRun } = run;
   const archive = await openArchive({ ...options, cache: run.cache }, run.onProgress, run.inputs);
   const { skipped, excluded, problems, findings } = archive.report();
@@ -200,7 +200,7 @@ async function storeSessions(run: Run): Promise<AddResult> {
   return { ...result, projects, unmatchedProjects, changedPaths: [...new Set(result.changedPaths)] };
 }
 
-function chooseSessions({ filter, only, since }: Run, archive: Archive, { root }: SiteRules) {
+function chooseSessions({ filter, only, since }: AddRun, archive: Archive, { root }: SiteRules) {
   const unmatched = new Set(only);
   const ids = new Set<string>();
 
@@ -250,7 +250,7 @@ export function withPrivateRules(options: Options, { privateRules = {} }: AddReq
 }
 
 /** A stored copy that lacks what now excludes its session would stay published. */
-function newlyExcluded({ site }: Run, archive: Archive, storedFiles: StoredFiles): string[] {
+function newlyExcluded({ site }: AddRun, archive: Archive, storedFiles: StoredFiles): string[] {
   const rules = readRules(site);
   const isPublished = (id: string) => {
     const { copies } = readStoredFiles(storedFiles.get(id));

@@ -25,7 +25,7 @@ export interface Addition {
   addedBy: string | undefined;
 }
 
-export interface Plan {
+export interface StorePlan {
   /** `refused` means that a stored file is damaged, which `problems` then names. */
   action: 'added' | 'updated' | 'unchanged' | 'refused';
   changes: FileChanges;
@@ -74,16 +74,16 @@ export function createPlanner(rules: SiteRules, storedFiles: StoredFiles, reread
 
   /**
    * Two people may find one session in a repository that they share, each at another length. So that they never change
-   * the same file, whoever is not the author writes `<id>@<their name>.json`. The site shows the fullest copy.
+   * the same file, whoever is not the author writes `<id>@<their name>.json`. The site shows the most complete copy.
    */
-  function plan({ session: given, sources, addedBy }: Addition): Plan {
+  function plan({ session: given, sources, addedBy }: Addition): StorePlan {
     const { id } = given;
     const files = storedFiles.get(id) ?? [];
     const suffix = addedBy ? `@${folderName(addedBy)}.json` : '';
     const own = files.find(({ path }) => (/@[^@]+\.json$/.exec(basename(path))?.[0] ?? '') === suffix);
     const folder = join(rules.root, 'content', folderName(given.author), folderName(given.project));
     const path = own?.path ?? join(folder, id + (suffix || '.json'));
-    const result: Plan = { action: 'unchanged', changes: new Map(), problems: [], returning: [] };
+    const result: StorePlan = { action: 'unchanged', changes: new Map(), problems: [], returning: [] };
 
     const session = withoutStoredRepeats(given);
     const text = serializeStored(unedited(session));

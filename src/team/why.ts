@@ -39,7 +39,7 @@ interface Event {
   action: string;
 }
 
-type Finder = (summary: Summary, files: () => ChangedFile[]) => Event[];
+type EventFinder = (summary: Summary, files: () => ChangedFile[]) => Event[];
 
 const promptLength = 120;
 const namedFiles = 3;
@@ -65,7 +65,7 @@ export function turnsBehind(site: Site, subject: string, folder?: string): TurnB
   return hash ? turnsFound(site, commitFinder(hash, folder)) : [];
 }
 
-function turnsFound({ archive, options }: Site, find: Finder | false | undefined): TurnBehind[] {
+function turnsFound({ archive, options }: Site, find: EventFinder | false | undefined): TurnBehind[] {
   if (!find) return [];
 
   return archive.summaries().flatMap((summary) => {
@@ -107,7 +107,7 @@ function editEvents(files: ChangedFile[], isWanted: (anchor: string) => boolean 
   });
 }
 
-function pullRequestFinder(text: string): Finder {
+function pullRequestFinder(text: string): EventFinder {
   const isWanted = workTest('pr', [text]);
 
   return ({ pullRequests = [] }) =>
@@ -120,7 +120,7 @@ function pullRequestFinder(text: string): Finder {
 }
 
 /** The call that made the commit, and then the turns whose edits led up to it. */
-function commitFinder(text: string, folder: string | undefined): Finder {
+function commitFinder(text: string, folder: string | undefined): EventFinder {
   const isWanted = workTest('commit', [text]);
 
   function eventsOf({ hash, subject, anchor }: Commit, summary: Summary, changed: ChangedFile[]): Event[] {
@@ -148,7 +148,7 @@ function commitFinder(text: string, folder: string | undefined): Finder {
       .flatMap((commit) => eventsOf(commit, summary, files()));
 }
 
-function fileFinder(text: string, folder: string | undefined): Finder {
+function fileFinder(text: string, folder: string | undefined): EventFinder {
   // Editors and reviews name a line too.
   const typed = normalisePath(text.replace(/(:\d+){1,2}$|#L\d+(-L\d+)?$/, ''));
   const endsAsTyped = workTest('file', [typed]);

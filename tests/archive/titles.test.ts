@@ -75,7 +75,7 @@ test('a long prompt is cut between words, and never inside a character', () => {
   expect(titled(['🔔'.repeat(100)]).isWellFormed()).toBe(true);
 });
 
-test('a secret where the title is cut leaves no piece behind', async () => {
+test('a secret where the title is cut leaves no part behind', async () => {
   const { archive } = await archiveOf({
     'content/day.jsonl': csmLine('one', { input: `${'x'.repeat(68)}=${fakeToken}` }),
   });

@@ -71,11 +71,12 @@ describe('a site with secrets and a broken line', () => {
   });
 
   test('the secret is in no file of the site or the cache, and in no message', () => {
-    for (const piece of [secret.slice(0, 8), secret.slice(-12)].flatMap((text) => [text, text.toLowerCase()])) {
-      expect([...filesHolding(join(root, 'dist'), piece), ...filesHolding(join(root, '.threadpress'), piece)]).toEqual(
-        [],
-      );
-      expect(stderr).not.toContain(piece);
+    for (const fragment of [secret.slice(0, 8), secret.slice(-12)].flatMap((text) => [text, text.toLowerCase()])) {
+      expect([
+        ...filesHolding(join(root, 'dist'), fragment),
+        ...filesHolding(join(root, '.threadpress'), fragment),
+      ]).toEqual([]);
+      expect(stderr).not.toContain(fragment);
     }
     expect(stderr).toMatch(/github.* in /i);
   });

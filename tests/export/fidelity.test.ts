@@ -121,7 +121,7 @@ const fragments = [
 ];
 const replies = fc
   .array(fc.option(fc.constantFrom(...fragments), { freq: 4 }), { maxLength: 30, size: 'max' })
-  .map((pieces) => pieces.map((piece, index) => piece ?? `word${index}x`).join(''))
+  .map((fragments) => fragments.map((fragment, index) => fragment ?? `word${index}x`).join(''))
   .filter((text) => !/(```|~~~)[^\n]/.test(text));
 
 test('any reply keeps its words, and reads the same on the page and in every export', async () => {

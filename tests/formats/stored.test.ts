@@ -95,7 +95,7 @@ it.each([
   expect(read(saved).sessions[0].session).toEqual(session);
 });
 
-it('takes the fullest of two copies', () => {
+it('takes the most complete of two copies', () => {
   const shorter = { path: 'a.json', text: writeStored({ ...session, turns: session.turns.slice(0, 1) }) };
   expect(stored.read([shorter, { path: 'b.json', text }]).sessions).toEqual([{ session, paths: ['b.json', 'a.json'] }]);
 });

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { splitUserText, turnOpening, withoutWrappers } from '../../src/formats/user-text.ts';
 
-const split = (text) => splitUserText(text).map((piece) => [piece.kind, piece.text]);
+const split = (text) => splitUserText(text).map((part) => [part.kind, part.text]);
 
 it.each([
   [
@@ -44,8 +44,8 @@ it.each([
     'This session is being continued from a previous conversation.',
     [['compaction', 'This session is being continued from a previous conversation.']],
   ],
-])('sorts %j', (text, pieces) => {
-  expect(split(text)).toEqual(pieces);
+])('sorts %j', (text, parts) => {
+  expect(split(text)).toEqual(parts);
 });
 
 it.each([

@@ -70,7 +70,7 @@ test('a planted secret survives in no field, however it is split or escaped', as
         for (let round = 0; round < escapes; round++) text = JSON.stringify(text);
 
         const { session } = redactor.session(place(text));
-        for (const piece of secret.match(/.{6}/g)) expect(JSON.stringify(session)).not.toContain(piece);
+        for (const fragment of secret.match(/.{6}/g)) expect(JSON.stringify(session)).not.toContain(fragment);
         expect(redactor.session(session)).toEqual({ session, findings: [] });
       },
     ),

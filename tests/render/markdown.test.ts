@@ -104,7 +104,7 @@ const fragments = [
 
 const soup = fc
   .array(fc.option(fc.constantFrom(...fragments), { freq: 3 }), { maxLength: 40, size: 'max' })
-  .map((pieces) => pieces.map((piece, index) => piece ?? ` word${index}x `).join(''));
+  .map((fragments) => fragments.map((fragment, index) => fragment ?? ` word${index}x `).join(''));
 
 const elementsOf = (node) =>
   (node.children ?? []).flatMap((child) => (child.tagName ? [child, ...elementsOf(child)] : []));

@@ -21,7 +21,7 @@ test.each([
   expect(chunks.join('') === output && chunks.every((chunk) => chunk.isWellFormed())).toBe(true);
 });
 
-test('the rests of many bodies share few files', async () => {
+test('many long bodies share few overflow pages', async () => {
   const { overflow } = await render([['Run them', ...Array(60).fill(shell('run', numberedLines(700)))]]);
   expect(overflow).toHaveLength(2);
 });
@@ -67,7 +67,7 @@ test('a page does not depend on the languages of pages rendered before it', asyn
 
 test("the model's family decides whether the summary leads with the work or the explanation", async () => {
   const turns = [['Fix it', edit('a.ts', '+a'), shell('npm test', 'ok'), reply('It was a race.')]];
-  const labels = async (model) => (await render(turns, { models: [model] })).pages[0].glance.match(/(?<=<dt>)[^<]+/g);
+  const labels = async (model) => (await render(turns, { models: [model] })).pages[0].overview.match(/(?<=<dt>)[^<]+/g);
 
   expect(await labels('gpt-5.5')).toEqual(['Changed', 'Last ran', 'Outcome']);
   expect(await labels('claude-opus-4-7')).toEqual(['Outcome', 'Changed', 'Last ran']);
@@ -89,7 +89,7 @@ test.each([
 ])('the summary tells the changed files %j apart', async (paths, names) => {
   const { pages } = await render([['Fix it', ...paths.map((path) => edit(path, '+a'))]]);
 
-  expect(pages[0].glance.match(/(?<=<code>)[^<]+/g)).toEqual(names);
+  expect(pages[0].overview.match(/(?<=<code>)[^<]+/g)).toEqual(names);
 });
 
 test('the outcome is the last reply, however short', async () => {
@@ -99,15 +99,15 @@ test('the outcome is the last reply, however short', async () => {
     ['Check', reply('It corrupted data.'), reply(' ')],
   ]);
 
-  expect(textOf(pages[0].glance)).toContain('Outcome\nIt corrupted data.');
-  expect(pages[0].glance).toContain('href="#t2-1"');
+  expect(textOf(pages[0].overview)).toContain('Outcome\nIt corrupted data.');
+  expect(pages[0].overview).toContain('href="#t2-1"');
 });
 
 test('a one-shot answer from Codex leads with its code', async () => {
   const turns = [['Write it', reply('Here:\n\n```py\nprint(1)\n```')]];
 
-  expect(codeOf((await render(turns, { models: ['codex'] })).pages[0].glance)).toEqual(['print(1)']);
-  expect((await render(turns, { models: ['claude-opus-4-7'] })).pages[0].glance).toBe('');
+  expect(codeOf((await render(turns, { models: ['codex'] })).pages[0].overview)).toEqual(['print(1)']);
+  expect((await render(turns, { models: ['claude-opus-4-7'] })).pages[0].overview).toBe('');
 });
 
 test('the header links its chips, shows tokens and leaves out what is unknown', async () => {

@@ -1,5 +1,5 @@
 import type { ReadSession } from '../../formats/format.ts';
-import { fullestFirst } from '../../formats/completeness.ts';
+import { mostCompleteFirst } from '../../formats/completeness.ts';
 import { newestFirst } from '../../model/summary.ts';
 import { distinctId } from '../ids.ts';
 
@@ -27,7 +27,7 @@ export function chooseCopies(copies: Copy[]): Copy[] {
 
 /** The loser fills in what the winner does not know. */
 function moreComplete(a: Copy, b: Copy): Copy {
-  const [winner, loser] = fullestFirst(a.session, b.session) <= 0 ? [a, b] : [b, a];
+  const [winner, loser] = mostCompleteFirst(a.session, b.session) <= 0 ? [a, b] : [b, a];
 
   const session = {
     ...winner.session,

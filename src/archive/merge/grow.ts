@@ -1,4 +1,4 @@
-import { fullestFirst } from '../../formats/completeness.ts';
+import { mostCompleteFirst } from '../../formats/completeness.ts';
 import { usageOfTurns } from '../../formats/native/usage.ts';
 import { noteTurnNumber } from '../../formats/turns.ts';
 import type { Block, Session, Turn } from '../../model/session.ts';
@@ -118,7 +118,7 @@ function isShorterCopy(source: Session, { session: stored, edits }: StoredSessio
   const isSameFile = source.format === stored.format && source.endedAt === stored.endedAt && source.endedAt !== null;
   if (isSameFile && edits.lastTurn === undefined && source.turns.at(-1)?.at === stored.turns.at(-1)?.at) return false;
 
-  return (source.endedAt ?? '') <= (stored.endedAt ?? '') && fullestFirst(stored, source) < 0;
+  return (source.endedAt ?? '') <= (stored.endedAt ?? '') && mostCompleteFirst(stored, source) < 0;
 }
 
 /** The end of a shorter copy may be cut off mid-write, and so misread, unless it goes past what is stored. */

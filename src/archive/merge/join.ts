@@ -1,4 +1,4 @@
-import { fullestFirst } from '../../formats/completeness.ts';
+import { mostCompleteFirst } from '../../formats/completeness.ts';
 import { parseStored } from '../sources/stored-files.ts';
 import { grow, withSameHides } from './grow.ts';
 import { serializeStored, type StoredSession } from './hand-edits.ts';
@@ -16,8 +16,9 @@ export function mergeStoredFiles(oneText: string, otherText: string): string | u
   const [one, other] = [oneText, otherText].sort().map((text) => parseStored({ path: 'session.json', text }));
   if (!one || !other || 'message' in one || 'message' in other || one.session.id !== other.session.id) return undefined;
 
-  // The base keeps its anchors. It is the version that was edited by hand, so that its edits hold, or else the fuller.
-  const isOneBase = (editCount(other) - editCount(one) || fullestFirst(one.session, other.session)) <= 0;
+  // The base keeps its anchors. It is the version that was edited by hand, so that its edits hold, or else the more
+  // complete one.
+  const isOneBase = (editCount(other) - editCount(one) || mostCompleteFirst(one.session, other.session)) <= 0;
   const [base, addition] = isOneBase ? [one, other] : [other, one];
 
   const session = withSameHides(base.session, addition);

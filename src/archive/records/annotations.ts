@@ -15,7 +15,7 @@ type Log = (typeof logs)[number];
 /** What the team has set on one session, by key. The keys of `edits` are `title`, `note` and `pinned`. */
 export type Annotations = Record<Log, Record<string, string | null>>;
 
-export interface Change {
+export interface AnnotationChange {
   id: string;
   key: string;
   /** Null clears the key. */
@@ -60,7 +60,7 @@ export function annotationsDigest(annotations: Map<string, Annotations>, ids: st
   return annotated.length === 0 ? '' : digestOf(JSON.stringify(annotated));
 }
 
-export function logChanges(root: string, log: Log, changes: Change[]): void {
+export function logChanges(root: string, log: Log, changes: AnnotationChange[]): void {
   const folder = recordsFolder(root, log);
   const path = join(folder, `${digestOf(`${hostname()}\n${root}`).slice(0, 12)}.jsonl`);
   const files = keepRecordsInGit(root);

@@ -8,7 +8,7 @@ import { UserError } from '../../model/errors.ts';
 
 // A record is something that the team has said about a session. Version 1 had tags and retractions, which version 2
 // reads unchanged.
-export const recordVersion = 2;
+const recordVersion = 2;
 
 /** The search for transcripts passes over these folders. */
 export function recordsFolder(root: string, kind: 'tags' | 'edits' | 'removed' | ''): string {

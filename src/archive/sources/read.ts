@@ -16,7 +16,7 @@ const tooLarge = `larger than the limit of ${maxFileBytes / 1024 / 1024} MB a fi
 
 export type Opened = { file: SourceFile; bytes: Buffer } | { refusal: string };
 
-type Place = Pick<FoundFile, 'path' | 'size' | 'sessionIds'>;
+type FileLocation = Pick<FoundFile, 'path' | 'size' | 'sessionIds'>;
 
 function openSessions(path: string, sessionIds: string[]): Opened {
   try {
@@ -27,7 +27,7 @@ function openSessions(path: string, sessionIds: string[]): Opened {
   }
 }
 
-export function openSourceFile({ path, size, sessionIds }: Place): Opened {
+export function openSourceFile({ path, size, sessionIds }: FileLocation): Opened {
   if (size > maxFileBytes)
     return { refusal: sessionIds ? `session ${safeId(sessionIds[0] ?? '')} is ${tooLarge}` : tooLarge };
   if (sessionIds) return openSessions(path, sessionIds);
@@ -49,7 +49,7 @@ export function openSourceFile({ path, size, sessionIds }: Place): Opened {
   return { file: { path: slashed(path), text: new TextDecoder().decode(bytes) }, bytes };
 }
 
-function open(found: Place) {
+function open(found: FileLocation) {
   const opened = openSourceFile(found);
   if ('refusal' in opened) throw new UserError(`${found.path}: changed while it was being read. Try again.`);
 
@@ -77,7 +77,7 @@ export function readByFormat(files: (FoundFile & { format: string | null })[]): 
 
 /** The unredacted sessions of files that were read before. Of a database, only what the session `id` needs is read. */
 export function readAgain(paths: string[], id: string): ReadSession[] {
-  const placeOf = (path: string): Place =>
+  const placeOf = (path: string): FileLocation =>
     isDatabase(path)
       ? { path, size: 0, sessionIds: sessionsReadWith(path, (own) => safeId(own) === id) }
       : { path, size: statSync(path).size };

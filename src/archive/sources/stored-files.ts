@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Problem, SourceFile } from '../../formats/format.ts';
-import { fullestFirst } from '../../formats/completeness.ts';
+import { mostCompleteFirst } from '../../formats/completeness.ts';
 import { stored } from '../../formats/stored/index.ts';
 import type { Options } from '../../options/schema.ts';
 import { readBody } from '../bodies.ts';
@@ -62,7 +62,7 @@ export function parseStored(file: SourceFile): StoredSession | Problem {
   return session ? { session, edits: findHandEdits(session, file.text) } : (problems[0] as Problem);
 }
 
-/** The session in each file, the fullest first, and what is wrong with those that cannot be read. */
+/** The session in each file, the most complete first, and what is wrong with those that cannot be read. */
 export function readStoredFiles(files: StoredFile[] = []): { copies: StoredCopy[]; problems: Problem[] } {
   const copies: StoredCopy[] = [];
   const problems: Problem[] = [];
@@ -75,5 +75,5 @@ export function readStoredFiles(files: StoredFile[] = []): { copies: StoredCopy[
     else if ('file' in opened) copies.push({ ...result, path, text: opened.file.text });
   }
 
-  return { copies: copies.sort((a, b) => fullestFirst(a.session, b.session)), problems };
+  return { copies: copies.sort((a, b) => mostCompleteFirst(a.session, b.session)), problems };
 }

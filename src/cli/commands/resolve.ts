@@ -14,7 +14,7 @@ export function resolveCommand(program: Command): void {
     .description("print a session's file or permalink, or a file's id")
     .argument('<id-or-file>', 'an id, the start of one, or a transcript')
     .option('--url', 'print the permalink')
-    .option('--all', 'print every file of the session, the fullest first');
+    .option('--all', 'print every file of the session, the most complete first');
 
   withSiteFlags(command).action(run);
   withExamples(command, ['resolve 3f2a', 'resolve 3f2a --url', 'resolve .specstory/history/2026-04-24_09-09Z-cart.md']);

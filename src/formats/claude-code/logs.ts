@@ -23,7 +23,7 @@ export function readLog(file: SourceFile, problems: Problem[]): Log {
   return { path: file.path, sessionId: sessionIdOf(file.path, firstValue(records, 'sessionId')), agentId, records };
 }
 
-/** Each session's logs: the main conversation's, fullest first, and then its subagents'. */
+/** Each session's logs: the main conversation's, most complete first, and then its subagents'. */
 export function groupBySession(logs: Log[]): Map<string, Log[]> {
   const mains = logs
     .filter(({ agentId }) => !agentId)

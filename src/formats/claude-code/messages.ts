@@ -1,7 +1,7 @@
 import type { Prompt } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { contentsOf, imagesIn, textOf, textsIn } from '../native/parts.ts';
-import { type Entry, isPrompt, notice, notices } from '../native/thread.ts';
+import { type ThreadEntry, isPrompt, notice, notices } from '../native/thread.ts';
 import { arrayOf, firstString, integerOf, objectOf, stringOf } from '../native/values.ts';
 import { splitUserText, withoutWrappers } from '../user-text.ts';
 
@@ -10,7 +10,7 @@ function publishedEntries(text: string) {
 }
 
 /** What came in under the user's name. `record` says who really sent it. */
-export function userEntries(content: unknown, record: JsonObject): Entry[] {
+export function userEntries(content: unknown, record: JsonObject): ThreadEntry[] {
   const sender = stringOf(objectOf(record.origin).kind);
   const isFromPerson = sender === '' || sender === 'human';
 
@@ -20,7 +20,7 @@ export function userEntries(content: unknown, record: JsonObject): Entry[] {
   const contents = contentsOf(content);
   const images = imagesIn(contents);
   const entries = textsIn(contents).flatMap(publishedEntries);
-  const asNotice = (entry: Entry) => (isPrompt(entry) ? notice('status', withoutWrappers(entry.text)) : entry);
+  const asNotice = (entry: ThreadEntry) => (isPrompt(entry) ? notice('status', withoutWrappers(entry.text)) : entry);
   if (!isFromPerson) return [...entries.map(asNotice), ...images];
 
   // One message is one turn, however many blocks it came in.
@@ -30,11 +30,11 @@ export function userEntries(content: unknown, record: JsonObject): Entry[] {
   const prompt: Prompt = { kind: first?.kind ?? 'text', text, ...(images.length > 0 && { images }) };
 
   if (!first) return images.length > 0 ? [...entries, prompt] : entries;
-  return entries.flatMap((entry): Entry[] => (!isPrompt(entry) ? [entry] : entry === first ? [prompt] : []));
+  return entries.flatMap((entry): ThreadEntry[] => (!isPrompt(entry) ? [entry] : entry === first ? [prompt] : []));
 }
 
 /** Any block of a response but a tool's call or result. */
-export function assistantEntries(block: JsonObject, record: JsonObject, model: string): Entry[] {
+export function assistantEntries(block: JsonObject, record: JsonObject, model: string): ThreadEntry[] {
   if (block.type === 'thinking' || block.type === 'redacted_thinking') {
     const text = textOf(block.thinking);
     return text ? [{ type: 'thinking', text }] : [];
@@ -55,7 +55,7 @@ function errorText(error: unknown): string {
   return firstString(error, formatted, message, inner.message, objectOf(inner.error).message, fallback);
 }
 
-export function systemEntries(record: JsonObject): Entry[] {
+export function systemEntries(record: JsonObject): ThreadEntry[] {
   const content = stringOf(record.content);
 
   switch (record.subtype) {
@@ -80,7 +80,7 @@ export function systemEntries(record: JsonObject): Entry[] {
 }
 
 /** Attachments are injected context, but for a prompt sent mid-turn and the hook failures that the person saw. */
-export function attachmentEntries(attachment: JsonObject): Entry[] {
+export function attachmentEntries(attachment: JsonObject): ThreadEntry[] {
   switch (attachment.type) {
     case 'queued_command':
       return userEntries(attachment.prompt, attachment);

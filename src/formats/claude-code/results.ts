@@ -1,7 +1,7 @@
 import type { Outcome, ToolCall } from '../../model/session.ts';
 import { type JsonObject, parseJson } from '../json-lines.ts';
 import type { Diff } from '../native/diffs.ts';
-import { type Content, contentsOf, imagesIn, textsIn } from '../native/parts.ts';
+import { type TextOrImage, contentsOf, imagesIn, textsIn } from '../native/parts.ts';
 import { answerParts } from '../native/questions.ts';
 import { completeCall, stoppedStatus } from '../native/results.ts';
 import { toolCall } from '../native/tool-call.ts';
@@ -39,7 +39,7 @@ const stub =
   /^(?:<persisted-output>\n.{0,200}?|(?:Error: )?[Rr]esult \(.{1,80}?\) exceeds maximum.{0,80}?) saved to:? (.{1,1000}?\.(?:txt|json))\b/;
 
 /** Long output is saved to a file, and the log holds its path and perhaps a preview. */
-function withSavedOutput(content: Content, saved: SavedOutputs): Content[] {
+function withSavedOutput(content: TextOrImage, saved: SavedOutputs): TextOrImage[] {
   const path = typeof content === 'string' && stub.exec(content)?.[1];
   if (!path) return [content];
 

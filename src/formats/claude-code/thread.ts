@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../json-lines.ts';
-import { emptyThread, type Entry, isPrompt, notice, type Thread, wordsOf } from '../native/thread.ts';
+import { emptyThread, type ThreadEntry, isPrompt, notice, type Thread, wordsOf } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { arrayOf, firstString, objectOf, stringOf, timeOf } from '../native/values.ts';
 import { assistantEntries, attachmentEntries, systemEntries, userEntries } from './messages.ts';
@@ -32,7 +32,7 @@ function noteStarter({ startersById }: SessionContext, id: unknown, { call }: Ma
   if (stringOf(id) && !startersById.has(stringOf(id))) startersById.set(stringOf(id), call);
 }
 
-function callEntries(block: JsonObject, context: SessionContext): Entry[] {
+function callEntries(block: JsonObject, context: SessionContext): ThreadEntry[] {
   const input = isObject(block.input) ? block.input : { input: block.input };
   const made = { call: toolCall(firstString(block.name, 'Tool'), input), input };
 
@@ -42,7 +42,7 @@ function callEntries(block: JsonObject, context: SessionContext): Entry[] {
 }
 
 /** A result completes its call. Only where the call is missing is it a block of its own. */
-function resultEntries(block: JsonObject, details: JsonObject, context: SessionContext): Entry[] {
+function resultEntries(block: JsonObject, details: JsonObject, context: SessionContext): ThreadEntry[] {
   const known = context.callsById.get(stringOf(block.tool_use_id));
   const made = known ?? { call: toolCall('Tool result', {}), input: {} };
   addResult(made, block, details, context.savedOutputs);
@@ -58,7 +58,7 @@ function modelOf(record: JsonObject): string {
   return model === '<synthetic>' ? '' : model;
 }
 
-function entriesOf(record: JsonObject, context: SessionContext): Entry[] {
+function entriesOf(record: JsonObject, context: SessionContext): ThreadEntry[] {
   if (record.type === 'system') return systemEntries(record);
   if (record.type === 'attachment') return attachmentEntries(objectOf(record.attachment));
 
@@ -86,7 +86,7 @@ function identityOf({ timestamp, message }: JsonObject): string {
   return [timestamp, id, first.id, first.tool_use_id].map(stringOf).join(' ');
 }
 
-function isCompaction(entry: Entry | undefined): entry is Entry & { kind: 'compaction'; text: string } {
+function isCompaction(entry: ThreadEntry | undefined): entry is ThreadEntry & { kind: 'compaction'; text: string } {
   return entry !== undefined && 'kind' in entry && entry.kind === 'compaction';
 }
 

@@ -7,10 +7,10 @@ import { fillFromResult } from '../provenance.ts';
 import { reports, requests } from './call-records.ts';
 import { scriptCall } from './code-mode.ts';
 import { addResult, scriptOf } from './results.ts';
-import type { Line } from './rollout.ts';
+import type { RolloutRecord } from './rollout.ts';
 
 /** A call is logged up to three times: the model's request, the response to it, and the interface's report. */
-interface Exchange {
+interface CallRecords {
   call: ToolCall;
   request?: JsonObject;
   response?: JsonObject;
@@ -21,14 +21,14 @@ interface Exchange {
 
 export interface Calls {
   /** Each call, by the first line that tells of it. */
-  byLine: Map<Line, ToolCall>;
+  byLine: Map<RolloutRecord, ToolCall>;
   /** The call that started each subagent. */
   byThreadId: Map<string, ToolCall>;
 }
 
 const responses = wordSet('function_call_output custom_tool_call_output local_shell_call_output tool_search_output');
 
-export function isCallLine({ type }: Line): boolean {
+export function isCallLine({ type }: RolloutRecord): boolean {
   return requests.has(type) || responses.has(type) || reports.has(type);
 }
 
@@ -41,17 +41,17 @@ function likenessOf({ kind, name, subject, input }: ToolCall): string {
     .join('/');
 }
 
-function spawnedThreadOf({ response, report = {} }: Exchange): string {
+function spawnedThreadOf({ response, report = {} }: CallRecords): string {
   const answer = objectOf(parseJson(stringOf(response?.output)));
   return firstString(report.new_thread_id, arrayOf(report.receiver_thread_ids)[0], answer.agent_id);
 }
 
-export function readCalls(lines: Line[]): Calls {
+export function readCalls(lines: RolloutRecord[]): Calls {
   const calls: Calls = { byLine: new Map(), byThreadId: new Map() };
-  const exchanges: Exchange[] = [];
-  const byId = new Map<string, Exchange>();
-  const byLikeness = new Map<string, Exchange>();
-  let latestScript: Exchange | undefined;
+  const exchanges: CallRecords[] = [];
+  const byId = new Map<string, CallRecords>();
+  const byLikeness = new Map<string, CallRecords>();
+  let latestScript: CallRecords | undefined;
 
   for (const line of lines) {
     const { type, data } = line;

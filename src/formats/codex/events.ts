@@ -1,12 +1,12 @@
 import type { JsonObject } from '../json-lines.ts';
 import { textOf } from '../native/parts.ts';
-import { type Entry, notice, notices } from '../native/thread.ts';
+import { type ThreadEntry, notice, notices } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { countOf, firstString, objectOf, objectsOf, stringOf } from '../native/values.ts';
 import { commandText } from './arguments.ts';
 import { findingText } from './directives.ts';
 
-type ReadEvent = (data: JsonObject) => Entry[];
+type ReadEvent = (data: JsonObject) => ThreadEntry[];
 
 function reviewFinding({ title, body, code_location }: JsonObject): string {
   const { absolute_file_path: path, line_range: lines } = objectOf(code_location);

@@ -1,25 +1,25 @@
 import type { JsonObject } from '../json-lines.ts';
-import { type Content, contentsOf, imageFrom, imagesIn, textOf, textsIn } from '../native/parts.ts';
-import type { Entry } from '../native/thread.ts';
+import { type TextOrImage, contentsOf, imageFrom, imagesIn, textOf, textsIn } from '../native/parts.ts';
+import type { ThreadEntry } from '../native/thread.ts';
 import { arrayOf, objectOf, stringOf } from '../native/values.ts';
 import { isPassedOver } from '../wrappers.ts';
 import { withoutDirectives } from './directives.ts';
-import type { Line } from './rollout.ts';
+import type { RolloutRecord } from './rollout.ts';
 
 type Kind = 'prompt' | 'text' | 'thinking';
 
-export interface Message {
+export interface CodexMessage {
   kind: Kind;
   /** The same words are logged as an item, as an event and for the model. The lowest rank is the best source. */
   rank: 0 | 1 | 2;
-  contents: Content[];
+  contents: TextOrImage[];
 }
 
 function isInput({ role }: JsonObject): boolean {
   return role === 'user' || role === 'developer';
 }
 
-function modelMessage({ role, content }: JsonObject): Message | undefined {
+function modelMessage({ role, content }: JsonObject): CodexMessage | undefined {
   const contents = contentsOf(content);
   if (role === 'assistant') return { kind: 'text', rank: 2, contents };
 
@@ -27,8 +27,8 @@ function modelMessage({ role, content }: JsonObject): Message | undefined {
   return role === 'user' ? { kind: 'prompt', rank: 2, contents: typed } : undefined;
 }
 
-function messageOf({ side, type, data }: Line): Message | undefined {
-  const message = (kind: Kind, rank: Message['rank'], ...contents: unknown[]) => ({
+function messageOf({ side, type, data }: RolloutRecord): CodexMessage | undefined {
+  const message = (kind: Kind, rank: CodexMessage['rank'], ...contents: unknown[]) => ({
     kind,
     rank,
     contents: contents.flatMap(contentsOf),
@@ -67,7 +67,7 @@ function messageOf({ side, type, data }: Line): Message | undefined {
   }
 }
 
-export function messageEntries({ kind, contents }: Message, model: string): Entry[] {
+export function messageEntries({ kind, contents }: CodexMessage, model: string): ThreadEntry[] {
   const text = textOf(textsIn(contents));
   const images = imagesIn(contents);
 
@@ -83,8 +83,8 @@ export function messageEntries({ kind, contents }: Message, model: string): Entr
 }
 
 /** The lines to take messages from: in each task, those of the best source for each kind of message. */
-export function chooseMessages(lines: Line[]): Map<Line, Message> {
-  const candidates: { line: Line; message: Message; group: string }[] = [];
+export function chooseMessages(lines: RolloutRecord[]): Map<RolloutRecord, CodexMessage> {
+  const candidates: { line: RolloutRecord; message: CodexMessage; group: string }[] = [];
   const bestRanks = new Map<string, number>();
   let task = 0;
 
@@ -103,8 +103,8 @@ export function chooseMessages(lines: Line[]): Map<Line, Message> {
   const isUnanswered = task > 0 && !lines.some(({ side, data }) => side === 'model' && !isInput(data));
   const hasShownPrompts =
     isUnanswered || candidates.some(({ message }) => message.kind === 'prompt' && message.rank < 2);
-  const chosen = new Map<Line, Message>();
-  let modelImages: Content[] = [];
+  const chosen = new Map<RolloutRecord, CodexMessage>();
+  let modelImages: TextOrImage[] = [];
 
   for (const { line, message, group } of candidates) {
     const isModelPrompt = message.kind === 'prompt' && message.rank === 2 && !line.isBare;

@@ -1,14 +1,14 @@
 import { jsonOf } from '../native/values.ts';
-import type { Line, Rollout } from './rollout.ts';
+import type { RolloutRecord, Rollout } from './rollout.ts';
 
-/** The oldest file first, and of copies the fullest. */
+/** The oldest file first, and of copies the most complete. */
 function inWritingOrder(first: Rollout, second: Rollout): number {
   const start = ({ lines }: Rollout) => Date.parse(lines[0]?.at ?? '') || 0;
   const isRevert = ({ meta }: Rollout) => Number(Boolean(meta.history_base));
   return start(first) - start(second) || isRevert(first) - isRevert(second) || second.lines.length - first.lines.length;
 }
 
-function identityOf({ at, data }: Line): string {
+function identityOf({ at, data }: RolloutRecord): string {
   return jsonOf([at, data]);
 }
 
@@ -19,7 +19,7 @@ export function joinRollouts(parts: Rollout[]): Rollout[] {
 
   const known = new Set(first.lines.map(identityOf));
 
-  const later = others.flatMap(({ lines }): Line[] => {
+  const later = others.flatMap(({ lines }): RolloutRecord[] => {
     const start = lines.find((line) => line.type !== 'session_meta' && !known.has(identityOf(line)));
     if (!start) return [];
 

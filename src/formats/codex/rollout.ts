@@ -4,7 +4,7 @@ import { isObject, type JsonObject, jsonLines, openingRecords } from '../json-li
 import { fileNameOf, firstString, integerOf, objectOf, stringOf, timeOf, uuidIn } from '../native/values.ts';
 
 /** One record, whichever envelope it came in. */
-export interface Line {
+export interface RolloutRecord {
   /** `shown` is what the interface showed, `model` what the model saw or made, and `log` is about the thread. */
   side: 'shown' | 'model' | 'log';
   /** Such as `user_message`, `UserMessage`, `function_call` or `turn_context`. */
@@ -21,7 +21,7 @@ export interface Rollout {
   id: string;
   meta: JsonObject;
   paths: string[];
-  lines: Line[];
+  lines: RolloutRecord[];
 }
 
 const envelopes = wordSet('session_meta turn_context response_item event_msg compacted');
@@ -84,7 +84,7 @@ export function detect({ path, text }: SourceFile): string[] | undefined {
   return meta && [threadIdOf(meta, path), parentIdOf(meta), originIdOf(meta)].filter(Boolean);
 }
 
-function lineOf(record: JsonObject): Line {
+function lineOf(record: JsonObject): RolloutRecord {
   const at = timeOf(record.timestamp);
   const type = stringOf(record.type);
   const data = record.payload;
@@ -100,7 +100,7 @@ function lineOf(record: JsonObject): Line {
 }
 
 /** How many of a file's opening records are a copy of its parent's. */
-function inheritedCount(meta: JsonObject, records: JsonObject[], lines: Line[]): number {
+function inheritedCount(meta: JsonObject, records: JsonObject[], lines: RolloutRecord[]): number {
   const ordinal = integerOf(meta.subagent_history_start_ordinal);
   if (ordinal !== undefined)
     return records.findLastIndex((record, index) => (integerOf(record.ordinal) ?? index) < ordinal) + 1;

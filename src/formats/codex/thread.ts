@@ -1,11 +1,11 @@
 import type { ToolCall } from '../../model/session.ts';
 import { wordSet } from '../../model/text.ts';
-import { emptyThread, type Entry, type Thread, wordsOf } from '../native/thread.ts';
+import { emptyThread, type ThreadEntry, type Thread, wordsOf } from '../native/thread.ts';
 import { stringOf, uuidIn } from '../native/values.ts';
 import { isCallLine, readCalls } from './calls.ts';
 import { events } from './events.ts';
 import { chooseMessages, messageEntries } from './messages.ts';
-import type { Line } from './rollout.ts';
+import type { RolloutRecord } from './rollout.ts';
 
 // Messages, records read for a session's metadata, and those that only repeat others or keep Codex's own books.
 const otherTypes = wordSet(`message reasoning user_message agent_message agent_reasoning agent_reasoning_raw_content
@@ -16,7 +16,7 @@ const otherTypes = wordSet(`message reasoning user_message agent_message agent_r
   security_risk_score retained_context realtime_item inter_agent_communication context_compaction HookPrompt
   FunctionCallOutput`);
 
-export function isKnownLine(line: Line): boolean {
+export function isKnownLine(line: RolloutRecord): boolean {
   return otherTypes.has(line.type) || isCallLine(line) || events.has(`${line.side} ${line.type}`);
 }
 
@@ -25,7 +25,7 @@ export interface CodexThread extends Thread {
   spawns: Map<string, ToolCall>;
 }
 
-export function readThread(lines: Line[]): CodexThread {
+export function readThread(lines: RolloutRecord[]): CodexThread {
   const messages = chooseMessages(lines);
   const calls = readCalls(lines);
   const thread: CodexThread = { ...emptyThread(), spawns: calls.byThreadId };
@@ -33,7 +33,7 @@ export function readThread(lines: Line[]): CodexThread {
   let goal = '';
   let task = { id: '', start: 0 };
 
-  function entriesOf(line: Line): Entry[] {
+  function entriesOf(line: RolloutRecord): ThreadEntry[] {
     const message = messages.get(line);
     const call = calls.byLine.get(line);
     if (message) return messageEntries(message, model);
@@ -41,7 +41,7 @@ export function readThread(lines: Line[]): CodexThread {
   }
 
   /** A fork's copy has new times, so an entry is known by its task's id, its position in the task and its words. */
-  function keyOf(entry: Entry): string {
+  function keyOf(entry: ThreadEntry): string {
     return task.id && `${task.id} ${thread.entries.length - task.start} ${wordsOf(entry)}`;
   }
 

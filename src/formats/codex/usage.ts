@@ -2,7 +2,7 @@ import type { Usage } from '../../model/session.ts';
 import { isObject } from '../json-lines.ts';
 import type { RequestUsage } from '../native/thread.ts';
 import { countOf, objectOf, stringOf } from '../native/values.ts';
-import type { Line } from './rollout.ts';
+import type { RolloutRecord } from './rollout.ts';
 
 /** Codex counts cached tokens as input too. */
 function countsOf(usage: unknown): Usage {
@@ -26,15 +26,15 @@ function difference(total: Usage, before: Usage): Usage {
 const keyOf = (usage: Usage) => Object.values(usage).join();
 
 /** Newer logs have a record for each response, compactions included. */
-function recordedUsage(lines: Line[]): Map<Line, Usage> {
+function recordedUsage(lines: RolloutRecord[]): Map<RolloutRecord, Usage> {
   const records = lines.filter(({ type }) => type === 'token_usage_record');
   const distinct = new Map(records.toReversed().map((line) => [stringOf(line.data.response_id) || line, line]));
   return new Map([...distinct.values()].map((line) => [line, countsOf(line.data.usage)]));
 }
 
 /** Events repeat, so one counts only if its running total is new. */
-function announcedUsage(lines: Line[]): Map<Line, Usage> {
-  const usages = new Map<Line, Usage>();
+function announcedUsage(lines: RolloutRecord[]): Map<RolloutRecord, Usage> {
+  const usages = new Map<RolloutRecord, Usage>();
   const totals = new Set<string>();
   let before = countsOf({});
 
@@ -54,7 +54,7 @@ function announcedUsage(lines: Line[]): Map<Line, Usage> {
 }
 
 /** The usage of each of a thread's own requests. An event counts only where no record has the same tokens. */
-export function readRequests(lines: Line[]): RequestUsage[] {
+export function readRequests(lines: RolloutRecord[]): RequestUsage[] {
   const usages = recordedUsage(lines);
   const unmatched = Map.groupBy(usages.values(), keyOf);
   for (const [line, usage] of announcedUsage(lines)) if (!unmatched.get(keyOf(usage))?.pop()) usages.set(line, usage);

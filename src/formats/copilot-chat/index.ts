@@ -4,7 +4,7 @@ import type { Format } from '../format.ts';
 import type { JsonObject } from '../json-lines.ts';
 import { type AgentLog, emptyLog, logFormat, type ParsedFile } from '../native/log-format.ts';
 import { imageFrom } from '../native/parts.ts';
-import { addEntries, type Entry, notice, notices, prompts } from '../native/thread.ts';
+import { addEntries, type ThreadEntry, notice, notices, prompts } from '../native/thread.ts';
 import { countOf, epochTimeOf, firstString, objectOf, objectsOf, stringOf, uuidIn } from '../native/values.ts';
 import { pathOf } from './calls.ts';
 import { chatIn, replay } from './operations.ts';
@@ -27,7 +27,7 @@ function imagesOf({ variables }: JsonObject): Image[] {
     .map(({ value, mimeType }) => imageFrom(stringOf(objectOf(value).$base64), stringOf(mimeType)));
 }
 
-function endingEntries({ isCanceled, modelState, result }: JsonObject): Entry[] {
+function endingEntries({ isCanceled, modelState, result }: JsonObject): ThreadEntry[] {
   const { message, code } = objectOf(objectOf(result).errorDetails);
   const isStopped = isCanceled === true || objectOf(modelState).value === cancelledState || code === 'canceled';
   return isStopped ? [notice('interruption', 'Request cancelled')] : notices('error', stringOf(message));

@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../model/session.ts';
 import type { JsonObject } from '../json-lines.ts';
 import type { AgentLog } from '../native/log-format.ts';
-import { addEntries, emptyThread, type Entry, notices, prompts, replies, thoughts } from '../native/thread.ts';
+import { addEntries, emptyThread, type ThreadEntry, notices, prompts, replies, thoughts } from '../native/thread.ts';
 import { toolCall } from '../native/tool-call.ts';
 import { arrayOf, fileNameOf, firstString, objectOf, objectsOf, stringOf } from '../native/values.ts';
 import { fillFromResult } from '../provenance.ts';
@@ -59,7 +59,7 @@ function modelCallsOf({ toolCallRounds, toolCallResults }: JsonObject): ModelCal
 }
 
 /** What the agent did in one turn, in the order that VS Code showed it. */
-export function responseEntries(log: AgentLog, request: JsonObject, model: string, at: string | null): Entry[] {
+export function responseEntries(log: AgentLog, request: JsonObject, model: string, at: string | null): ThreadEntry[] {
   const all = distinctParts(request.response);
   const ids = new Set(all.map(({ toolCallId }) => toolCallId).filter(Boolean));
   const byAgent = Map.groupBy(all, (part) => (ids.has(part.subAgentInvocationId) ? part.subAgentInvocationId : null));
@@ -70,7 +70,7 @@ export function responseEntries(log: AgentLog, request: JsonObject, model: strin
   const paired = new Set(pairs.values());
   const positions = new Map<ModelCall | undefined, number>(modelCalls.map((call, index) => [call, index]));
 
-  const entries: Entry[] = [];
+  const entries: ThreadEntry[] = [];
   let edits: ToolCall[] = [];
   let prose = '';
   let passed = 0;

@@ -7,7 +7,7 @@ import { imageFrom } from '../native/parts.ts';
 import {
   addEntries,
   emptyThread,
-  type Entry,
+  type ThreadEntry,
   notice,
   notices,
   prompts,
@@ -28,7 +28,7 @@ const unshownType = new RegExp(
     String.raw`^tool\.execution_(?:progress|partial_result)$`,
 );
 
-interface State {
+interface LogState {
   log: AgentLog;
   model: string;
   calls: Map<unknown, { call: ToolCall; prompt: string }>;
@@ -40,7 +40,10 @@ interface State {
 }
 
 /** A call is logged when the model asks for it, and again when it starts. */
-function callEntries({ calls, model }: State, { toolCallId, name, toolName, arguments: logged }: JsonObject): Entry[] {
+function callEntries(
+  { calls, model }: LogState,
+  { toolCallId, name, toolName, arguments: logged }: JsonObject,
+): ThreadEntry[] {
   if (toolCallId && calls.has(toolCallId)) return [];
 
   const call = readCall(firstString(name, toolName, 'tool'), logged);
@@ -57,7 +60,7 @@ function imagesOf(attachments: unknown): Image[] {
     .map(({ data, mimeType }) => imageFrom(stringOf(data), stringOf(mimeType)));
 }
 
-function entriesOf(state: State, type: string, data: JsonObject, model: string): Entry[] {
+function entriesOf(state: LogState, type: string, data: JsonObject, model: string): ThreadEntry[] {
   const content = stringOf(data.content);
 
   switch (type) {
@@ -95,7 +98,7 @@ function entriesOf(state: State, type: string, data: JsonObject, model: string):
 }
 
 /** A subagent's events stand among its parent's, and name either the subagent or its call. */
-function subagentOf({ subagents, callIds }: State, event: JsonObject, data: JsonObject): SubagentThread | undefined {
+function subagentOf({ subagents, callIds }: LogState, event: JsonObject, data: JsonObject): SubagentThread | undefined {
   const named = event.type === 'subagent.started' ? data.toolCallId : data.parentToolCallId;
   const callId = firstString(named, callIds.get(event.agentId));
   if (!callId) return undefined;
@@ -107,7 +110,7 @@ function subagentOf({ subagents, callIds }: State, event: JsonObject, data: Json
 }
 
 /** A subagent may be logged before its call, so the two are joined last. */
-function subagentsOf({ subagents, calls }: State): SubagentThread[] {
+function subagentsOf({ subagents, calls }: LogState): SubagentThread[] {
   return [...subagents].map(([callId, thread]) => {
     const { call, prompt = '' } = calls.get(callId) ?? {};
     const opening = prompts(prompt).map((entry) => ({ entry, at: thread.entries[0]?.at ?? null }));
@@ -115,7 +118,7 @@ function subagentsOf({ subagents, calls }: State): SubagentThread[] {
   });
 }
 
-function addEvent(state: State, event: JsonObject): void {
+function addEvent(state: LogState, event: JsonObject): void {
   const { log, tokens } = state;
   const type = stringOf(event.type);
   const data = objectOf(event.data);
@@ -140,7 +143,7 @@ function readLog(file: ParsedFile): AgentLog {
   const { sessionId, context } = startOf(file);
   const { cwd, branch, repository, repositoryHost, hostType } = objectOf(context);
   const log = emptyLog(stringOf(sessionId), file.path);
-  const state: State = {
+  const state: LogState = {
     log,
     model: '',
     calls: new Map(),

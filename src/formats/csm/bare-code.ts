@@ -69,7 +69,7 @@ export function fenceBareCode(text: string, prompt = ''): string {
 
   const lines = text.split('\n');
   const kinds = lines.map((line, index) => kindOf(line, lines[index + 1]));
-  const pieces: string[] = [];
+  const parts: string[] = [];
   let taken = 0;
 
   for (let first = kinds.indexOf('code'); first !== -1; first = kinds.indexOf('code', taken)) {
@@ -77,10 +77,10 @@ export function fenceBareCode(text: string, prompt = ''): string {
     const end = endOfCode(lines, kinds, first);
     const prose = lines.slice(taken, start).join('\n');
 
-    if (start > taken) pieces.push(prose);
-    pieces.push(fenced(lines.slice(start, end), `${prose.slice(-300)}\n${prompt.slice(0, 1000)}`));
+    if (start > taken) parts.push(prose);
+    parts.push(fenced(lines.slice(start, end), `${prose.slice(-300)}\n${prompt.slice(0, 1000)}`));
     taken = end;
   }
 
-  return pieces.concat(lines.slice(taken)).join('\n');
+  return parts.concat(lines.slice(taken)).join('\n');
 }

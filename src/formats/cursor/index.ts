@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../json-lines.ts';
 import { agentCall } from '../native/arguments.ts';
 import { type AgentLog, emptyLog, logFormat, type ParsedFile } from '../native/log-format.ts';
 import { textOf } from '../native/parts.ts';
-import { addEntries, type Entry, notice, prompts, replies, thoughts } from '../native/thread.ts';
+import { addEntries, type ThreadEntry, notice, prompts, replies, thoughts } from '../native/thread.ts';
 import { fileNameOf, firstString, jsonOf, objectOf, objectsOf, stringOf, timeOf, uuidIn } from '../native/values.ts';
 
 function isRecord({ role, message, type, status }: JsonObject): boolean {
@@ -31,14 +31,14 @@ function workingFolderOf({ path, text, workingFolder }: SourceFile): string | un
 }
 
 /** The person's words have an element of their own. All around it is the editor's, as is a message of other elements. */
-function userEntries(text: string): Entry[] {
+function userEntries(text: string): ThreadEntry[] {
   const start = text.search(/(?<=^|>\s?)<user_query>/m);
   const end = text.lastIndexOf('</user_query>');
   if (start !== -1 && end > start) return prompts(text.slice(start + '<user_query>'.length, end));
   return /^<(?:timestamp|[a-z]+_\w+)[ >]/.test(text) && text.endsWith('>') ? [] : prompts(text);
 }
 
-function blockEntries(log: AgentLog, block: JsonObject): Entry[] {
+function blockEntries(log: AgentLog, block: JsonObject): ThreadEntry[] {
   // The mark stands where Cursor took the model's thinking out.
   if (block.type === 'text') return replies(stringOf(block.text).replace(/(?:^|\n)\[REDACTED\]$/, ''));
   if (block.type === 'thinking') return thoughts(firstString(block.thinking, block.text));
@@ -48,7 +48,7 @@ function blockEntries(log: AgentLog, block: JsonObject): Entry[] {
   return [];
 }
 
-function endingEntries({ status, error }: JsonObject): Entry[] {
+function endingEntries({ status, error }: JsonObject): ThreadEntry[] {
   if (status === 'aborted' || /^User aborted/.test(stringOf(error))) return [notice('interruption', 'Request aborted')];
   return status === 'error' ? [notice('error', stringOf(error))] : [];
 }

@@ -3,7 +3,16 @@ import { findNamedFolder } from '../folders.ts';
 import type { Format } from '../format.ts';
 import { isObject, type JsonObject } from '../json-lines.ts';
 import { type AgentLog, emptyLog, logFormat, type ParsedFile } from '../native/log-format.ts';
-import { addEntries, type Entry, notice, notices, prompts, replies, shellPrompts, thoughts } from '../native/thread.ts';
+import {
+  addEntries,
+  type ThreadEntry,
+  notice,
+  notices,
+  prompts,
+  replies,
+  shellPrompts,
+  thoughts,
+} from '../native/thread.ts';
 import { countOf, firstString, objectOf, objectsOf, stringOf, timeOf, uuidIn } from '../native/values.ts';
 import { imagesOf, partsOf, readCall } from './calls.ts';
 
@@ -24,7 +33,7 @@ const ranCommand =
   /^I ran the following shell command:\n```sh\n([^]*?)\n```\n\nThis produced the following result:\n```\n/;
 
 /** What the model was sent has commands expanded and mentioned files pasted in, so what was typed comes first. */
-function userEntries({ content, displayContent }: JsonObject): Entry[] {
+function userEntries({ content, displayContent }: JsonObject): ThreadEntry[] {
   const parts = partsOf(content);
   if (parts.some((part) => 'functionResponse' in part)) return [];
 

@@ -49,15 +49,17 @@ export function emptyLog(id: string, ...paths: string[]): AgentLog {
 }
 
 /** One log for each id: the copy with the most in it. */
-function fullestCopies(logs: AgentLog[]): AgentLog[] {
+function mostCompleteCopies(logs: AgentLog[]): AgentLog[] {
   const results = (log: AgentLog) => callsOf(log).filter(({ outcome }) => outcome).length;
   const size = (log: AgentLog) => log.entries.length + log.requests.length + results(log);
 
   return [...Map.groupBy(logs, ({ id }) => id).values()].map((copies) => {
-    const fullest = copies.reduce((best, copy) => (size(copy) > size(best) ? copy : best));
-    const known = [...copies, fullest].flatMap(({ details }) => Object.entries(details).filter(([, value]) => value));
-    const paths = [...new Set([fullest, ...copies].flatMap((copy) => copy.paths))];
-    return { ...fullest, paths, details: Object.fromEntries(known) };
+    const mostComplete = copies.reduce((best, copy) => (size(copy) > size(best) ? copy : best));
+    const known = [...copies, mostComplete].flatMap(({ details }) =>
+      Object.entries(details).filter(([, value]) => value),
+    );
+    const paths = [...new Set([mostComplete, ...copies].flatMap((copy) => copy.paths))];
+    return { ...mostComplete, paths, details: Object.fromEntries(known) };
   });
 }
 
@@ -130,7 +132,7 @@ export function logFormat(reader: LogReader): Format {
     read(files) {
       const problems: Problem[] = [];
       const parsed = files.map((file) => ({ ...file, records: recordsOf(file, problems) }));
-      const logs = fullestCopies(reader.read(parsed).filter(({ id }) => id));
+      const logs = mostCompleteCopies(reader.read(parsed).filter(({ id }) => id));
       const unknownRecords = countUnknownRecords(logs.flatMap(({ unknownTypes }) => unknownTypes));
       return { sessions: sessionsOf(reader, logs), problems, unknownRecords };
     },

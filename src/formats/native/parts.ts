@@ -51,9 +51,9 @@ export function imageFrom(source: string, mediaType = ''): Image {
 }
 
 /** Text or an image, in a message or a result. */
-export type Content = string | Image;
+export type TextOrImage = string | Image;
 
-function contentOf(item: unknown): Content {
+function contentOf(item: unknown): TextOrImage {
   if (!isObject(item)) return isEmpty(item) ? '' : outline(item);
   if (typeof item.text === 'string') return item.text;
 
@@ -74,15 +74,15 @@ function contentOf(item: unknown): Content {
 }
 
 /** Reads content as either agent or an MCP server gives it: a string, a block or a list of blocks. */
-export function contentsOf(value: unknown): Content[] {
+export function contentsOf(value: unknown): TextOrImage[] {
   return (Array.isArray(value) ? value : [value]).map(contentOf).filter((content) => content !== '');
 }
 
-export function textsIn(contents: Content[]): string[] {
+export function textsIn(contents: TextOrImage[]): string[] {
   return contents.filter((content) => typeof content === 'string');
 }
 
-export function imagesIn(contents: Content[]): Image[] {
+export function imagesIn(contents: TextOrImage[]): Image[] {
   return contents.filter((content) => typeof content !== 'string');
 }
 

@@ -3,10 +3,10 @@ import { trimBlankLines } from '../user-text.ts';
 
 // A reader turns each agent's records into a `Thread`, and `conversationOf` makes a session of the threads.
 
-export type Entry = Prompt | Block;
+export type ThreadEntry = Prompt | Block;
 
 export interface TimedEntry {
-  entry: Entry;
+  entry: ThreadEntry;
   at: string | null;
   /** The same in every copy of the entry, and in nothing else. Only for logs that repeat their history. */
   key?: string;
@@ -41,12 +41,12 @@ export function emptyThread(): Thread {
   return { entries: [], models: new Set(), requests: [] };
 }
 
-export function isPrompt(entry: Entry): entry is Prompt {
+export function isPrompt(entry: ThreadEntry): entry is Prompt {
   return !('type' in entry);
 }
 
 /** What tells an entry from others of its time, for its key. */
-export function wordsOf(entry: Entry): string {
+export function wordsOf(entry: ThreadEntry): string {
   if ('text' in entry) return `${isPrompt(entry) ? 'prompt' : entry.type} ${entry.text}`;
   return entry.type === 'tool' ? `${entry.name} ${entry.subject}` : entry.type;
 }
@@ -68,7 +68,7 @@ export function prompts(text: string, images: Image[] = []): Prompt[] {
 }
 
 /** A command that the person ran, and what it printed. */
-export function shellPrompts(command: string, output: string): Entry[] {
+export function shellPrompts(command: string, output: string): ThreadEntry[] {
   return command.trim() ? [{ kind: 'shell', text: command.trim() }, ...notices('command-output', output)] : [];
 }
 
@@ -81,7 +81,7 @@ export function thoughts(text: string): Block[] {
 }
 
 /** `model` wrote the entries, and counts as used only if there are any. */
-export function addEntries(thread: Thread, entries: Entry[], at: string | null, model = ''): void {
+export function addEntries(thread: Thread, entries: ThreadEntry[], at: string | null, model = ''): void {
   for (const entry of entries) thread.entries.push({ entry, at });
   if (model && entries.some((entry) => isPrompt(entry) || entry.type !== 'notice')) thread.models.add(model);
 }

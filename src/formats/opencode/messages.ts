@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../json-lines.ts';
 import type { AgentLog } from '../native/log-format.ts';
-import { addEntries, type Entry, notice, prompts, replies, shellPrompts, thoughts } from '../native/thread.ts';
+import { addEntries, type ThreadEntry, notice, prompts, replies, shellPrompts, thoughts } from '../native/thread.ts';
 import { countOf, epochTimeOf, firstString, objectOf, objectsOf, stringOf } from '../native/values.ts';
 import { imagesOf, readCall } from './calls.ts';
 
@@ -13,14 +13,14 @@ function writtenText(parts: JsonObject[]): string {
   return written.map(({ text }) => stringOf(text)).join('\n\n');
 }
 
-function userEntries({ text, files }: JsonObject, parts: JsonObject[]): Entry[] {
+function userEntries({ text, files }: JsonObject, parts: JsonObject[]): ThreadEntry[] {
   // A command that runs in a subagent leaves no text of its own.
   const { command, prompt } = parts.find(({ type }) => type === 'subtask') ?? {};
   const typed = firstString(text, writtenText(parts), stringOf(command) && `/${stringOf(command)}`, prompt);
   return prompts(typed, imagesOf([...parts, ...objectsOf(files)]));
 }
 
-function partEntries(log: AgentLog, part: JsonObject, model: string): Entry[] {
+function partEntries(log: AgentLog, part: JsonObject, model: string): ThreadEntry[] {
   if (part.type === 'text') return replies(writtenText([part]), model);
   if (part.type === 'reasoning') return thoughts(stringOf(part.text));
 
@@ -36,7 +36,7 @@ function partEntries(log: AgentLog, part: JsonObject, model: string): Entry[] {
   return [];
 }
 
-function errorEntries(error: unknown): Entry[] {
+function errorEntries(error: unknown): ThreadEntry[] {
   if (!isObject(error)) return [];
 
   const name = firstString(error.name, error.type);

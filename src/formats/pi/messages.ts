@@ -8,7 +8,7 @@ import { completeFileCall, showAppliedDiffs } from '../native/results.ts';
 import {
   addEntries,
   emptyThread,
-  type Entry,
+  type ThreadEntry,
   notice,
   notices,
   prompts,
@@ -81,10 +81,10 @@ export function addUsage(thread: Thread, { usage, model }: JsonObject, at: strin
   });
 }
 
-function responseEntries({ log, calls }: Destination, message: JsonObject): Entry[] {
+function responseEntries({ log, calls }: Destination, message: JsonObject): ThreadEntry[] {
   const { content, model, stopReason, errorMessage } = message;
 
-  const blocks = objectsOf(content).flatMap((block): Entry[] => {
+  const blocks = objectsOf(content).flatMap((block): ThreadEntry[] => {
     if (block.type === 'text') return replies(stringOf(block.text), stringOf(model));
     if (block.type === 'thinking') return block.redacted ? [] : thoughts(stringOf(block.thinking));
     if (block.type !== 'toolCall') {
@@ -105,7 +105,7 @@ function responseEntries({ log, calls }: Destination, message: JsonObject): Entr
 }
 
 /** `/skill:name` is logged as the skill's whole text, followed by the person's words. */
-function userEntries({ content }: JsonObject): Entry[] {
+function userEntries({ content }: JsonObject): ThreadEntry[] {
   const text = textOf(content).replace(
     /^<skill name="([^"\n]+)" location="[^"\n]+">\n[^]*?\n<\/skill>\s*/,
     '/skill:$1 ',

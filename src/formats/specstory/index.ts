@@ -36,10 +36,10 @@ function bodyOf({ text, preamble }: Transcript): string {
 }
 
 /** Parts of a session go by their start, not their size, so that they keep their order as one of them grows. */
-function messagesOf(fullestFirst: Copy[]): Message[] {
+function messagesOf(rankedCopies: Copy[]): Message[] {
   const distinct: Copy[] = [];
 
-  for (const copy of fullestFirst) {
+  for (const copy of rankedCopies) {
     const body = bodyOf(copy);
     if (!distinct.some((larger) => hasPrefix(bodyOf(larger), body))) distinct.push(copy);
   }
@@ -52,11 +52,11 @@ function messagesOf(fullestFirst: Copy[]): Message[] {
     .reduce(mergeMessages);
 }
 
-function sessionOf(id: string, fullestFirst: Copy[]): Session {
-  const quotations = [...withQuotations(messagesOf(fullestFirst))];
+function sessionOf(id: string, rankedCopies: Copy[]): Session {
+  const quotations = [...withQuotations(messagesOf(rankedCopies))];
   const messages = quotations.map(({ whole }) => whole);
   const { turns, movedAnchors } = turnsOf(quotations);
-  const preambles = fullestFirst.map(({ preamble }) => preamble);
+  const preambles = rankedCopies.map(({ preamble }) => preamble);
 
   const notes = [...new Set(preambles.flatMap(({ note }) => note || []))];
   if (notes.length > 0 && turns.length > 0) {
@@ -68,11 +68,11 @@ function sessionOf(id: string, fullestFirst: Copy[]): Session {
       .filter((time) => time !== undefined)
       .sort((one, other) => Number(one.iso > other.iso) - Number(one.iso < other.iso));
   const times = inOrder(messages.map(({ time }) => time));
-  const start = inOrder(fullestFirst.map((copy) => copy.start))[0] ?? times[0];
+  const start = inOrder(rankedCopies.map((copy) => copy.start))[0] ?? times[0];
   const end = times.at(-1);
 
   const provider = preambles.find((preamble) => preamble.provider)?.provider;
-  const cwd = workingFolder(turns, fullestFirst[0]?.path ?? '');
+  const cwd = workingFolder(turns, rankedCopies[0]?.path ?? '');
 
   return {
     ...emptySession(id, 'specstory'),

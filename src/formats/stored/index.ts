@@ -1,7 +1,7 @@
 import { messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
 import type { Format, Problem, SourceFile } from '../format.ts';
-import { fullestFirst } from '../completeness.ts';
+import { mostCompleteFirst } from '../completeness.ts';
 import { isObject, parseJson } from '../json-lines.ts';
 import { migrateVersion1 } from './migrate.ts';
 import { describeIssue, sessionSchema } from './schema.ts';
@@ -75,7 +75,7 @@ export const stored: Format = {
   read(files) {
     const results = files.map((file) => ({ path: file.path, result: readFile(file) }));
     const copies = results.flatMap(({ path, result }) => ('turns' in result ? [{ path, session: result }] : []));
-    copies.sort((first, second) => fullestFirst(first.session, second.session));
+    copies.sort((first, second) => mostCompleteFirst(first.session, second.session));
 
     return {
       sessions: [...Map.groupBy(copies, ({ session }) => session.id).values()].flatMap((group) =>

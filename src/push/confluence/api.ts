@@ -2,7 +2,7 @@ import type { KyInstance } from 'ky';
 import { UserError } from '../../model/errors.ts';
 import { undefinedIfMissing } from '../errors.ts';
 
-export interface RemotePage {
+export interface ConfluencePage {
   id: string;
   title: string;
   status: string;
@@ -13,7 +13,7 @@ export interface RemotePage {
   body?: { storage?: { value: string } };
 }
 
-export type ListedPage = Pick<RemotePage, 'id' | 'title'>;
+export type ListedPage = Pick<ConfluencePage, 'id' | 'title'>;
 
 export interface Property {
   id: string;
@@ -21,19 +21,19 @@ export interface Property {
   version: { number: number };
 }
 
-export interface Draft {
+export interface PageDraft {
   title: string;
   storage: string;
 }
 
 /** One space, through the calls of either edition. */
-export interface Api {
-  read(id: string, options?: { withBody?: boolean; status?: 'trashed' }): Promise<RemotePage>;
-  readFolder?(id: string): Promise<Pick<RemotePage, 'status'>>;
+export interface ConfluenceApi {
+  read(id: string, options?: { withBody?: boolean; status?: 'trashed' }): Promise<ConfluencePage>;
+  readFolder?(id: string): Promise<Pick<ConfluencePage, 'status'>>;
   titled(title: string): Promise<ListedPage[]>;
   all(status?: 'trashed'): Promise<ListedPage[]>;
-  create(draft: Draft, parentId: string | undefined): Promise<RemotePage>;
-  update(id: string, draft: Draft, version: RemotePage['version']): Promise<unknown>;
+  create(draft: PageDraft, parentId: string | undefined): Promise<ConfluencePage>;
+  update(id: string, draft: PageDraft, version: ConfluencePage['version']): Promise<unknown>;
   trash(id: string): Promise<unknown>;
   property(id: string): Promise<Property | undefined>;
   setProperty(id: string, value: unknown, current: Property | undefined): Promise<unknown>;
@@ -66,13 +66,13 @@ function noSuchSpace(space: string): UserError {
   );
 }
 
-export async function cloudApi(site: KyInstance, space: string): Promise<Api> {
+export async function cloudApi(site: KyInstance, space: string): Promise<ConfluenceApi> {
   const spaces = await listAll<{ id: string }>(site, 'api/v2/spaces', { keys: space }).catch(undefinedIfMissing);
   const spaceId = spaces?.[0]?.id;
   if (!spaceId) throw noSuchSpace(space);
 
   const pages = 'api/v2/pages';
-  const content = ({ title, storage }: Draft) => ({
+  const content = ({ title, storage }: PageDraft) => ({
     title,
     status: 'current',
     body: { representation: 'storage', value: storage },
@@ -92,12 +92,12 @@ export async function cloudApi(site: KyInstance, space: string): Promise<Api> {
   };
 }
 
-export async function dataCenterApi(site: KyInstance, spaceKey: string): Promise<Api> {
+export async function dataCenterApi(site: KyInstance, spaceKey: string): Promise<ConfluenceApi> {
   const space = await site(`rest/api/space/${encodeURIComponent(spaceKey)}`).catch(undefinedIfMissing);
   if (!space) throw noSuchSpace(spaceKey);
 
   const pages = 'rest/api/content';
-  const content = ({ title, storage }: Draft) => ({
+  const content = ({ title, storage }: PageDraft) => ({
     title,
     type: 'page',
     body: { storage: { value: storage, representation: 'storage' } },

@@ -15,7 +15,7 @@ export interface ConfluenceSettings {
   legacy?: boolean | undefined;
 }
 
-export interface Site {
+export interface ConfluenceSite {
   isCloud: boolean;
   /** Where people read its pages, with no slash at the end. */
   address: string;
@@ -39,7 +39,10 @@ const rules = {
 };
 
 /** Cloud takes an e-mail address with its token, and Data Center takes none. */
-export async function connect({ url, scoped }: ConfluenceSettings, { environment, timing }: Connection): Promise<Site> {
+export async function connect(
+  { url, scoped }: ConfluenceSettings,
+  { environment, timing }: Connection,
+): Promise<ConfluenceSite> {
   const email = environment.CONFLUENCE_EMAIL?.trim();
   const address = siteAddress(url, Boolean(email));
   const token = tokenFrom(environment, 'CONFLUENCE_TOKEN', 'docs/confluence.md');

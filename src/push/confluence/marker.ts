@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { markerFields, markerOpening } from '../marker.ts';
-import type { RemotePage } from './api.ts';
+import type { ConfluencePage } from './api.ts';
 
 const schema = z.object({
   ...markerFields,
@@ -32,7 +32,7 @@ const linePattern = new RegExp(
   'g',
 );
 
-export function readMarkerLine({ body }: RemotePage, ownKey: string): ConfluenceMarker | undefined {
+export function readMarkerLine({ body }: ConfluencePage, ownKey: string): ConfluenceMarker | undefined {
   const [, key, turns, pages, hash, selection = ''] =
     [...(body?.storage?.value ?? '').matchAll(linePattern)].at(-1) ?? [];
   return readProperty({ key, turns: Number(turns), pages: Number(pages), hash, selection }, ownKey);
@@ -42,7 +42,7 @@ export function versionMessage(hash: string): string {
   return `${markerOpening} (revision ${hash})`;
 }
 
-export function versionTime({ version }: RemotePage): string | undefined {
+export function versionTime({ version }: ConfluencePage): string | undefined {
   return version.createdAt ?? version.when;
 }
 
@@ -53,7 +53,7 @@ const creationMilliseconds = 5000;
  * Whether the present version is the one that the marker describes. Its number cannot tell, as deleting an old version
  * renumbers the others. An update carries our message. A first version can have none, so it is known by its time.
  */
-export function isOurVersion(page: RemotePage, marker: ConfluenceMarker): boolean {
+export function isOurVersion(page: ConfluencePage, marker: ConfluenceMarker): boolean {
   if (page.version.message) return page.version.message === versionMessage(marker.hash);
   if (page.version.number > 1) return false;
 

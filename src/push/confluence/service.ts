@@ -15,7 +15,7 @@ import {
 } from '../errors.ts';
 import { idsByKey, keyIn, narrowest, serializeSelection } from '../marker.ts';
 import type { Connection, ExistingPage, Identity, Page, Service } from '../service.ts';
-import { cloudApi, dataCenterApi, type Draft, type ListedPage, type RemotePage } from './api.ts';
+import { cloudApi, dataCenterApi, type PageDraft, type ListedPage, type ConfluencePage } from './api.ts';
 import { type ConfluenceSettings, connect, parentIdIn } from './connect.ts';
 import {
   isOurVersion,
@@ -71,7 +71,7 @@ export async function openConfluence(settings: ConfluenceSettings, connection: C
       });
   }
 
-  async function inspect(remote: RemotePage, key: string): Promise<ExistingPage<string>> {
+  async function inspect(remote: ConfluencePage, key: string): Promise<ExistingPage<string>> {
     const { id, version } = remote;
     const url = urlOf(id);
     if (remote.status === 'archived') {
@@ -174,7 +174,7 @@ function draftOf(page: Page<string>, edition: Edition) {
   const [title, body] = [titleOf(page, edition), page.units.join('\n')];
   const marker = { key, turns, pages, selection, hash: digestOf([title, turns, pages, selection, body].join('\n')) };
 
-  const draft: Draft = { title, storage: `${body}\n<p><sub>${markerLine(marker)}</sub></p>` };
+  const draft: PageDraft = { title, storage: `${body}\n<p><sub>${markerLine(marker)}</sub></p>` };
   return { draft, marker };
 }
 

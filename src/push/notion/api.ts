@@ -4,7 +4,7 @@ import { type Environment, serviceAddress, tokenFrom } from '../settings.ts';
 import { type Timing, transportFor } from '../transport.ts';
 
 /** Typed by us, since the SDK's own block types cannot describe a block that is built from a table. */
-export type Api = <Answer extends object>(
+export type NotionApi = <Answer extends object>(
   method: 'get' | 'post' | 'patch' | 'delete',
   path: string,
   body?: Record<string, unknown>,
@@ -23,7 +23,7 @@ export interface RemoteBlock {
 
 type PlainRun = { plain_text: string };
 
-export interface RemotePage {
+export interface NotionPage {
   id: string;
   url: string;
   in_trash: boolean;
@@ -43,7 +43,7 @@ const rules = {
   },
 };
 
-export function connect(environment: Environment, timing: Timing): { api: Api; baseUrl: string } {
+export function connect(environment: Environment, timing: Timing): { api: NotionApi; baseUrl: string } {
   const auth = tokenFrom(environment, 'NOTION_TOKEN', 'docs/notion.md');
   const baseUrl = serviceAddress(environment.NOTION_API_URL || 'https://api.notion.com', 'NOTION_API_URL');
   const send = transportFor({ ...rules, secrets: [auth] }, timing, environment);
@@ -76,7 +76,7 @@ export async function listAll<Item>(
   }
 }
 
-export async function childrenOf(api: Api, id: string): Promise<RemoteBlock[]> {
+export async function childrenOf(api: NotionApi, id: string): Promise<RemoteBlock[]> {
   const blocks = await listAll<NotionBlock>((cursor) =>
     api('get', `blocks/${id}/children?${new URLSearchParams({ page_size: '100', ...cursor })}`),
   );
@@ -84,14 +84,14 @@ export async function childrenOf(api: Api, id: string): Promise<RemoteBlock[]> {
 }
 
 /** A listing shows one level. This reads the levels below it too, a request for each block that has any. */
-export async function withChildren(api: Api, { id, hasChildren, block }: RemoteBlock): Promise<NotionBlock> {
+export async function withChildren(api: NotionApi, { id, hasChildren, block }: RemoteBlock): Promise<NotionBlock> {
   const children: NotionBlock[] = [];
   for (const child of hasChildren ? await childrenOf(api, id) : []) children.push(await withChildren(api, child));
   return { ...block, [block.type]: { ...contentOf(block), children } };
 }
 
 /** Returns the id of the last block added. */
-export async function append(api: Api, id: string, children: NotionBlock[], after?: string): Promise<string> {
+export async function append(api: NotionApi, id: string, children: NotionBlock[], after?: string): Promise<string> {
   const position = after ? { type: 'after_block', after_block: { id: after } } : { type: 'start' };
   const { results } = await api<PaginatedList<{ id: string }>>('patch', `blocks/${id}/children`, {
     children,
@@ -104,6 +104,6 @@ export function plainText(runs: PlainRun[] = []): string {
   return runs.map((run) => run.plain_text).join('');
 }
 
-export function titleOf(page: RemotePage): string {
+export function titleOf(page: NotionPage): string {
   return plainText(Object.values(page.properties).find(({ type }) => type === 'title')?.title);
 }

@@ -4,10 +4,10 @@ import { clipped, oneLine } from '../../model/text.ts';
 import { isRefusal, undefinedIfUnavailable } from '../errors.ts';
 import { idsByKey, keyIn } from '../marker.ts';
 import type { Columns } from '../service.ts';
-import { type Api, listAll, plainText, type RemotePage, titleOf } from './api.ts';
+import { type NotionApi, listAll, plainText, type NotionPage, titleOf } from './api.ts';
 
 /** A database's data source. Its properties are its columns. */
-export type Table = Pick<RemotePage, 'id' | 'properties'>;
+export type Table = Pick<NotionPage, 'id' | 'properties'>;
 
 /** A page's or database's id, from itself or from a link to it. */
 export function idIn(link: string): string {
@@ -18,7 +18,7 @@ export function idIn(link: string): string {
 }
 
 /** Undefined if the parent is a page. An id does not say what it names, so each kind is asked for in turn. */
-export async function tableAt(api: Api, id: string): Promise<Table | undefined> {
+export async function tableAt(api: NotionApi, id: string): Promise<Table | undefined> {
   const look = <Answer extends object>(path: string) =>
     api<Answer & { in_trash?: boolean }>('get', path).then(
       (answer) => {
@@ -57,7 +57,7 @@ export function titleProperty(properties: Table['properties'], title: string): R
 }
 
 /** The ids of one session's rows, by key. */
-export async function findRows(api: Api, table: Table, sessionKey: string): Promise<Map<string, string>> {
+export async function findRows(api: NotionApi, table: Table, sessionKey: string): Promise<Map<string, string>> {
   const byTitle = { property: titleColumn(table.properties), title: { contains: `[${sessionKey}` } };
   const byKey =
     table.properties[keyColumn]?.type === 'rich_text'
@@ -67,14 +67,14 @@ export async function findRows(api: Api, table: Table, sessionKey: string): Prom
   const filter = { or: [byTitle, ...byKey] };
   const sorts = [{ timestamp: 'created_time', direction: 'ascending' }];
   const query = (scope: object) =>
-    listAll<RemotePage>((cursor) =>
+    listAll<NotionPage>((cursor) =>
       api('post', `data_sources/${table.id}/query`, { filter, sorts, ...scope, ...cursor }),
     );
 
   // A query returns either the archived rows or the others.
   const rows = [...(await query({})), ...((await query({ is_archived: true }).catch(undefinedIfUnavailable)) ?? [])];
 
-  const keysOf = (row: RemotePage) => [keyIn(titleOf(row)), plainText(row.properties[keyColumn]?.rich_text)];
+  const keysOf = (row: NotionPage) => [keyIn(titleOf(row)), plainText(row.properties[keyColumn]?.rich_text)];
   return idsByKey(rows.flatMap((row) => keysOf(row).map((key) => ({ id: row.id, key }))));
 }
 

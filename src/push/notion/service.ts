@@ -3,7 +3,7 @@ import { jsonBytes } from '../../export/batches.ts';
 import { pushedMeanwhile, undefinedIfMissing, undefinedIfUnavailable } from '../errors.ts';
 import { idsByKey, keyIn, sessionKeyOf } from '../marker.ts';
 import type { Connection, Page, Service } from '../service.ts';
-import { append, childrenOf, connect, listAll, type RemotePage, titleOf } from './api.ts';
+import { append, childrenOf, connect, listAll, type NotionPage, titleOf } from './api.ts';
 import { blockDigest, markerContent, markerOf, markerBlock } from './marker.ts';
 import { findRows, idIn, keyColumn, rowProperties, tableAt, titleProperty } from './parent.ts';
 import { inspect, readPage } from './update.ts';
@@ -34,8 +34,8 @@ export async function openNotion(
     return ids;
   }
 
-  async function livePage(id: string | undefined): Promise<RemotePage | undefined> {
-    const page = id ? await api<RemotePage>('get', `pages/${id}`).catch(undefinedIfMissing) : undefined;
+  async function livePage(id: string | undefined): Promise<NotionPage | undefined> {
+    const page = id ? await api<NotionPage>('get', `pages/${id}`).catch(undefinedIfMissing) : undefined;
     return page?.in_trash ? undefined : page;
   }
 
@@ -60,7 +60,7 @@ export async function openNotion(
 
     async trashedSelections(key, savedId) {
       const filter = { property: 'object', value: 'page', in_trash: true };
-      const search = listAll<RemotePage>((cursor) => api('post', 'search', { query: key, filter, ...cursor }));
+      const search = listAll<NotionPage>((cursor) => api('post', 'search', { query: key, filter, ...cursor }));
       const found = ((await search.catch(undefinedIfUnavailable)) ?? []).filter((page) => keyIn(titleOf(page)) === key);
       const selections = [];
 
@@ -79,7 +79,7 @@ export async function openNotion(
       const { first, later, marker } = planCreation(page);
       const row = parentId ? undefined : table;
 
-      const { id, url } = await api<RemotePage>('post', 'pages', {
+      const { id, url } = await api<NotionPage>('post', 'pages', {
         parent: row ? { data_source_id: row.id } : { page_id: parentId ?? rootId },
         properties: {
           ...(row && rowProperties(row, { ...page.columnValues, [keyColumn]: page.key })),

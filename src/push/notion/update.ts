@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { diffArrays } from 'diff';
 import { batchesOf, contentOf, type NotionBlock } from '../../export/writers/notion.ts';
 import { conflict, pushedMeanwhile } from '../errors.ts';
-import type { Change, ExistingPage, Page } from '../service.ts';
+import type { PlannedWrites, ExistingPage, Page } from '../service.ts';
 import type { Clock } from '../transport.ts';
-import { type Api, append, childrenOf, type RemoteBlock, type RemotePage, titleOf, withChildren } from './api.ts';
+import { type NotionApi, append, childrenOf, type RemoteBlock, type NotionPage, titleOf, withChildren } from './api.ts';
 import {
   type BlockDigest,
   blockDigest,
@@ -33,7 +33,7 @@ type BlockGroup =
 const otherPushMilliseconds = { unfinished: 5000, starting: 1000 };
 
 /** A page's top-level blocks, and our marker: a code block in a toggle. */
-export async function readPage(api: Api, id: string, key: string) {
+export async function readPage(api: NotionApi, id: string, key: string) {
   const all = (await childrenOf(api, id)).filter(isContent);
   const toggle = all.find(({ block }) => isMarker(block, key));
   const [record] = toggle ? await childrenOf(api, toggle.id) : [];
@@ -44,8 +44,8 @@ export async function readPage(api: Api, id: string, key: string) {
 }
 
 export async function inspect(
-  api: Api,
-  remote: RemotePage,
+  api: NotionApi,
+  remote: NotionPage,
   key: string,
   force: boolean,
   clock: Clock,
@@ -88,7 +88,7 @@ export async function inspect(
     }
   }
 
-  async function planUpdate(page: Page<NotionBlock>): Promise<Change | undefined> {
+  async function planUpdate(page: Page<NotionBlock>): Promise<PlannedWrites | undefined> {
     const wanted = page.units.map((block) => ({ ...blockDigest(block), block }));
     const final = markerOf(page, wanted);
     const isRecorded = marker && JSON.stringify(markerContent(marker)) === JSON.stringify(markerContent(final));
@@ -157,7 +157,7 @@ export async function inspect(
     };
   }
 
-  async function planRemoval(): Promise<Change> {
+  async function planRemoval(): Promise<PlannedWrites> {
     if (!force) await checkUnedited(presentByMarker());
     return { requests: 1, run: () => api('patch', `pages/${id}`, { in_trash: true }) };
   }

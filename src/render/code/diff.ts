@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { StyledRange } from '../ranges.ts';
 
-interface Line {
+interface DiffLine {
   text: string;
   start: number;
 }
@@ -9,7 +9,7 @@ interface Line {
 /** Consecutive lines of one kind. */
 interface LineGroup {
   kind: 'added' | 'removed' | 'header' | 'context';
-  lines: Line[];
+  lines: DiffLine[];
 }
 
 export interface DiffView {
@@ -42,10 +42,10 @@ function groupLines(diff: string): LineGroup[] {
 }
 
 /** The words that differ between two lines, or none if the lines have too little in common for highlighting to help. */
-function changedWords(before: Line, after: Line): StyledRange[] {
+function changedWords(before: DiffLine, after: DiffLine): StyledRange[] {
   if (Math.max(before.text.length, after.text.length) > limits.lineLength) return [];
 
-  const words = ({ text }: Line) => text.slice(1).match(/[\p{L}\p{N}_]+|\s+|[^]/gu) ?? [];
+  const words = ({ text }: DiffLine) => text.slice(1).match(/[\p{L}\p{N}_]+|\s+|[^]/gu) ?? [];
   const changes = diffArrays(words(before), words(after), { maxEditLength: limits.editsInLine }) ?? [];
   const position = { removed: before.start + 1, added: after.start + 1 };
   const ranges: StyledRange[] = [];

@@ -2,7 +2,7 @@ import type { Element } from 'hast';
 import { firstSlice, slices } from '../../model/text.ts';
 import type { Chunk, Context } from '../context.ts';
 import type { StyledRange } from '../ranges.ts';
-import { h, stack, wrapRanges, type Content } from '../tree.ts';
+import { h, stack, wrapRanges, type HtmlContent } from '../tree.ts';
 import { counted } from '../words.ts';
 
 /** Preformatted text of any kind, and how to show it. */
@@ -38,7 +38,7 @@ export function countLines(text: string): number {
   return text ? countBreaks(text) + Number(!text.endsWith('\n')) : 0;
 }
 
-export function frame(className: string, code: Element, caption?: Content, more?: Content): Element {
+export function frame(className: string, code: Element, caption?: HtmlContent, more?: HtmlContent): Element {
   const heading = caption && h('div', { className: 'caption' }, caption);
   return h('div', { className }, stack(heading, h('pre', { tabIndex: 0 }, code), more));
 }

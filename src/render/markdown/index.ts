@@ -6,11 +6,11 @@ import { relativePath } from '../../model/changes.ts';
 import { renderListing } from '../code/frame.ts';
 import { fenceListing } from '../code/listings.ts';
 import type { Context } from '../context.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import { h, joined, stack, type HtmlContent } from '../tree.ts';
 import { resolveRawHtml } from './raw-html.ts';
 
 /** What is gathered while one text is converted. */
-interface State {
+interface ConversionState {
   context: Context;
   /** The depths of the headings that the next one may fall under. */
   headings: number[];
@@ -18,13 +18,13 @@ interface State {
   hasRawHtml: boolean;
 }
 
-export function renderMarkdown(source: string, context: Context): Content {
+export function renderMarkdown(source: string, context: Context): HtmlContent {
   return renderProse(parseMarkdown(source), context);
 }
 
 /** Converts mdast to hast. */
-export function renderProse(blocks: MarkdownBlock[], context: Context): Content {
-  const state: State = { context, headings: [], codeBlocks: [], hasRawHtml: false };
+export function renderProse(blocks: MarkdownBlock[], context: Context): HtmlContent {
+  const state: ConversionState = { context, headings: [], codeBlocks: [], hasRawHtml: false };
   const content = convertBlocks(blocks, state);
   return state.hasRawHtml ? resolveRawHtml(h('div', {}, content), state.codeBlocks) : content;
 }
@@ -34,11 +34,11 @@ export function statusMark(status: string): Element {
 }
 
 /** Unlike `stack`, this keeps together the several nodes that one block of HTML becomes. */
-function convertBlocks(blocks: MarkdownBlock[], state: State): Content {
+function convertBlocks(blocks: MarkdownBlock[], state: ConversionState): HtmlContent {
   return blocks.map((node, index) => [index > 0 && '\n', convertBlock(node, state)]);
 }
 
-function convertBlock(node: MarkdownBlock, state: State): Content {
+function convertBlock(node: MarkdownBlock, state: ConversionState): HtmlContent {
   switch (node.type) {
     case 'paragraph': {
       const layout = node.data?.layout;
@@ -64,7 +64,7 @@ function convertBlock(node: MarkdownBlock, state: State): Content {
   }
 }
 
-function codeBlock(node: Code, { context, codeBlocks }: State): Element {
+function codeBlock(node: Code, { context, codeBlocks }: ConversionState): Element {
   const { value: text, data } = node;
   const element = renderListing(
     data?.isUnparsed ? { kind: 'output', text, inProse: true } : fenceListing(text, labelOf(node)),
@@ -75,7 +75,7 @@ function codeBlock(node: Code, { context, codeBlocks }: State): Element {
   return element;
 }
 
-function listItem(item: ListItem, state: State): Content {
+function listItem(item: ListItem, state: ConversionState): HtmlContent {
   const task = typeof item.checked === 'boolean' && (item.checked ? 'done' : 'pending');
   const content = blocksIn(item).map((child, index) =>
     index === 0 && child.type === 'paragraph' && !child.data?.layout
@@ -86,7 +86,7 @@ function listItem(item: ListItem, state: State): Content {
   return h('li', { className: task ? `task ${task}` : undefined }, task && statusMark(task), content);
 }
 
-function table({ children: rows, align }: Table, state: State): Content {
+function table({ children: rows, align }: Table, state: ConversionState): HtmlContent {
   const [header, ...others] = rows.map((row, index) => {
     const cells = row.children.map(({ children }, column) =>
       h(index === 0 && children.length > 0 ? 'th' : 'td', { align: align?.[column] }, inline(children, state)),
@@ -101,7 +101,7 @@ function table({ children: rows, align }: Table, state: State): Content {
 const tagNames = { strong: 'strong', emphasis: 'em', delete: 'del' };
 
 /** With `keepsSpacing`, the style sheet breaks the lines. */
-function inline(nodes: PhrasingContent[], state: State, keepsSpacing = false): Content {
+function inline(nodes: PhrasingContent[], state: ConversionState, keepsSpacing = false): HtmlContent {
   return nodes.map((node, index) => {
     switch (node.type) {
       case 'text':
@@ -127,7 +127,7 @@ function inline(nodes: PhrasingContent[], state: State, keepsSpacing = false): C
   });
 }
 
-function link(node: Link, state: State): Content {
+function link(node: Link, state: ConversionState): HtmlContent {
   const properties = { href: node.url, rel: 'nofollow noreferrer', dataIcon: node.data?.isImage ? 'image' : undefined };
 
   return [
@@ -137,7 +137,7 @@ function link(node: Link, state: State): Content {
 }
 
 /** A path is shown from the project's root, and not at all if the label before it says as much. */
-function linkDetail(detail: string, label: PhrasingContent | undefined, { context }: State): Content {
+function linkDetail(detail: string, label: PhrasingContent | undefined, { context }: ConversionState): HtmlContent {
   const shown = relativePath(detail, context.session);
   const isRepeated = shown !== detail && label && textOf([label]).includes(shown);
   return !isRepeated && [' ', h('span', { className: 'target', title: detail }, `(${shown})`)];

@@ -10,7 +10,7 @@ import { countLines, renderListing } from '../code/frame.ts';
 import { diffListing, sourceListing } from '../code/listings.ts';
 import type { Context } from '../context.ts';
 import { languageOf } from '../highlight/languages.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import { h, joined, stack, type HtmlContent } from '../tree.ts';
 import { counted } from '../words.ts';
 import { inPathOrder, renderFileSize, renderFileStatus, renderLineCounts } from './files.ts';
 
@@ -25,7 +25,7 @@ function askingTurns({ turns }: Session): Map<number, Turn> {
 }
 
 /** A row for each prompt behind some edits, with a link to each edit. */
-function renderOrigins(anchors: string[], numbers: Map<string, number>, asking: Map<number, Turn>): Content {
+function renderOrigins(anchors: string[], numbers: Map<string, number>, asking: Map<number, Turn>): HtmlContent {
   const byTurn = Map.groupBy(anchors, (anchor) => asking.get(parseInt(anchor.slice(1))));
 
   const rows = [...byTurn].map(([turn, edits]) => {
@@ -43,7 +43,7 @@ function renderOrigins(anchors: string[], numbers: Map<string, number>, asking: 
   return h('details', {}, h('summary', {}, `${anchors.length} edits for ${rows.length} prompts`), list);
 }
 
-function renderEffect({ diff, content, anchors }: JoinedEdits, file: ChangedFile, context: Context): Content {
+function renderEffect({ diff, content, anchors }: JoinedEdits, file: ChangedFile, context: Context): HtmlContent {
   if (diff) return renderListing(diffListing(diff, file.path), context);
 
   if (content) {
@@ -63,7 +63,7 @@ interface FileDiffs {
   lines: ChangedFile['lines'];
 }
 
-function renderFile({ file, diffs, lines }: FileDiffs, asking: Map<number, Turn>, context: Context): Content {
+function renderFile({ file, diffs, lines }: FileDiffs, asking: Map<number, Turn>, context: Context): HtmlContent {
   const { path, status, movedFrom, movedTo } = file;
   const numbers = new Map(file.anchors.map((anchor, index) => [anchor, index + 1]));
   const length = diffs.reduce((sum, { diff, content }) => sum + countLines(diff ?? content ?? ''), 0);
@@ -84,7 +84,7 @@ function renderFile({ file, diffs, lines }: FileDiffs, asking: Map<number, Turn>
   );
 }
 
-function renderTotals(files: FileDiffs[]): Content {
+function renderTotals(files: FileDiffs[]): HtmlContent {
   const kinds = (['created', 'edited', 'deleted'] as const).flatMap((status) => {
     const { length } = files.filter(({ file }) => file.status === status);
     return length > 0 ? `${length} ${status}` : [];
@@ -99,7 +99,7 @@ function renderTotals(files: FileDiffs[]): Content {
 }
 
 /** Every file of the session, with its edits joined into as few diffs as the log allows. */
-export function renderChanges(session: Session, workspace: Workspace): Content {
+export function renderChanges(session: Session, workspace: Workspace): HtmlContent {
   const surface = { ids: false, address: '', imageAddress: () => '' };
   const context: Context = { session, surface, pendingCode: [], anchor: '' };
   const asking = askingTurns(session);

@@ -10,10 +10,10 @@ import { renderOverview } from './overview.ts';
 import { headerView } from './header.ts';
 import { mostOutlineRows, outlineEntries, renderOutline } from './outline.ts';
 import { bodyLimitOf, paginate } from './paginate.ts';
-import { imagePath, renderRests, restPacker } from './side-files.ts';
+import { imagePath, renderOverflow, overflowPacker } from './side-files.ts';
 import { type WorkOptions, workOf } from './work.ts';
 
-/** A page of a session's turns. `glance` and `outline` are HTML, each `''` where there is nothing to show. */
+/** A page of a session's turns. `overview` and `outline` are HTML, each `''` where there is nothing to show. */
 export interface PageView {
   /** Below the session's folder: `''` for the first page. */
   path: string;
@@ -21,7 +21,7 @@ export interface PageView {
   /** The anchor of the last turn that has any part on the page. */
   lastTurn: string;
   header: HeaderView;
-  glance: string;
+  overview: string;
   outline: string;
   turns: TurnView[];
   movedAnchors: Session['movedAnchors'];
@@ -66,12 +66,12 @@ export async function renderSession(
   const addressOf = (anchor: string) => `${folder}${pagePath(pageOfAnchor(anchor, firstAnchors))}#${anchor}`;
 
   const overflowPath = (index: number) => `parts/rest/${index + 1}-${version}/`;
-  const rests = restPacker((index) => folder + overflowPath(index));
+  const packer = overflowPacker((index) => folder + overflowPath(index));
   const images = new Map<string, Buffer>();
   const surface: Surface = {
     ids: true,
     address: '',
-    longBodies: { limit: bodyLimit, keepRest: (chunks, anchor) => rests.keep(chunks, anchor, addressOf(anchor)) },
+    longBodies: { limit: bodyLimit, keepRest: (chunks, anchor) => packer.keep(chunks, anchor, addressOf(anchor)) },
     imageAddress(image) {
       const path = imagePath(image);
       images.set(path, Buffer.from(image.data, 'base64'));
@@ -101,7 +101,7 @@ export async function renderSession(
       firstAnchor,
       lastTurn: turnAnchor(turns.at(-1) ?? { number: 1 }),
       header: headerView(session, work, { list: base, addressOf: nearby }),
-      glance: serialise(overview),
+      overview: serialise(overview),
       outline: serialise(renderOutline(outlined, work, nearby)),
       turns: finishTurns(views),
       movedAnchors: session.movedAnchors,
@@ -110,7 +110,7 @@ export async function renderSession(
 
   return {
     pages,
-    overflow: rests.pages.map((kept, index) => ({ path: overflowPath(index), html: serialise(renderRests(kept)) })),
+    overflow: packer.pages.map((kept, index) => ({ path: overflowPath(index), html: serialise(renderOverflow(kept)) })),
     images: Array.from(images, ([path, content]) => ({ path, content })),
     languages: [...languages].sort(),
   };

@@ -5,7 +5,7 @@ import { turnAnchor, walkBlocks } from '../../model/walk.ts';
 import type { ChangedFile } from '../../model/work/files.ts';
 import type { AddressOf } from '../context.ts';
 import type { IconName } from '../icons.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import { h, joined, stack, type HtmlContent } from '../tree.ts';
 import { counted } from '../words.ts';
 import { inPathOrder, renderFileSize, renderFileStatus } from './files.ts';
 import type { SessionWork } from './work.ts';
@@ -65,7 +65,7 @@ export function outlineEntries(turns: Turn[], { commits }: SessionWork): Outline
   return entries;
 }
 
-function renderEntry(entry: OutlineEntry, addressOf: AddressOf): Content {
+function renderEntry(entry: OutlineEntry, addressOf: AddressOf): HtmlContent {
   const { turn, label } = entry;
   const className = turn.prompt && turn.prompt.kind !== 'text' ? 'typed' : undefined;
 
@@ -82,14 +82,14 @@ function renderEntry(entry: OutlineEntry, addressOf: AddressOf): Content {
   return h('li', {}, link, badges.length > 0 && h('p', { className: 'events' }, joined(badges, ' ')));
 }
 
-function renderFile(file: ChangedFile, addressOf: AddressOf): Content {
+function renderFile(file: ChangedFile, addressOf: AddressOf): HtmlContent {
   const { path, anchors } = file;
   const name = h('a', { href: addressOf(anchors[0] ?? ''), className: 'path', title: path }, path);
   return h('li', {}, joined([name, renderFileStatus(file), file.status !== 'deleted' && renderFileSize(file)], ' '));
 }
 
 /** The name leads to the repository, and the words after it to the place in the session. */
-function renderGitRows({ commits, pullRequests }: SessionWork, addressOf: AddressOf): Content[] {
+function renderGitRows({ commits, pullRequests }: SessionWork, addressOf: AddressOf): HtmlContent[] {
   const row = (dataIcon: IconName, name: string, href: string | undefined, words: string, anchor: string | null) => {
     const place = h(anchor ? 'a' : 'span', { href: anchor && addressOf(anchor), title: words }, words);
     return h('li', { dataIcon }, h('code', {}, href ? h('a', { href }, name) : name), words && [' ', place]);
@@ -106,12 +106,12 @@ function renderGitRows({ commits, pullRequests }: SessionWork, addressOf: Addres
 }
 
 /** The prompts, commits and changed files. Null where there is nothing to find one's way through. */
-export function renderOutline(entries: OutlineEntry[], work: SessionWork, addressOf: AddressOf): Content {
+export function renderOutline(entries: OutlineEntry[], work: SessionWork, addressOf: AddressOf): HtmlContent {
   const { files, commits, pullRequests } = work;
   const hasEvents = entries.some((entry) => entry.events.length > 0);
   if (entries.length < 2 && files.length === 0 && !hasEvents && commits.length + pullRequests.length < 2) return null;
 
-  const section = (id: string, title: string, list: string, items: Content[], total = items.length) => {
+  const section = (id: string, title: string, list: string, items: HtmlContent[], total = items.length) => {
     const more = total > items.length && h('li', {}, h('a', { href: `#${id}` }, `and ${total - items.length} more`));
     const content = stack(h('h2', { dataCount: total }, title), h(list, {}, stack(items, more)));
     return items.length > 0 && h('section', { id, className: id === 'changes' ? 'files' : id }, content);

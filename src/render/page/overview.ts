@@ -14,14 +14,14 @@ import { openingOf } from '../../markdown/opening.ts';
 import { parseMarkdown } from '../../markdown/parse.ts';
 import { labelOf } from '../../markdown/tree.ts';
 import { renderFailure } from '../tools/line.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import { h, joined, stack, type HtmlContent } from '../tree.ts';
 import { counted } from '../words.ts';
 import { renderFileSize, renderFileStatus } from './files.ts';
 
 const shown = { files: 4, commands: 2, codeLines: 10, characters: 320 };
 
-type Row = [label: string, content: Content];
-type Link = (anchor: string, ...content: Content[]) => Content;
+type Row = [label: string, content: HtmlContent];
+type Link = (anchor: string, ...content: HtmlContent[]) => HtmlContent;
 
 function askedRow(session: Session, link: Link): Row {
   const prompt = leadingPrompt(session);
@@ -89,7 +89,7 @@ export function renderOverview(
   files: ChangedFile[],
   context: Context,
   addressOf: AddressOf,
-): Content {
+): HtmlContent {
   const link: Link = (anchor, ...content) => h('a', { href: addressOf(anchor) }, content);
   const emphasis = emphasisOf(session);
   const conclusion = lastReply(session);

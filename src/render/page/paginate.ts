@@ -28,7 +28,7 @@ function weightOf(block: Block, bodyLimit: number): number {
 }
 
 /** A page's share of the turns. Blocks that other pages show are `omitted`, so that every anchor holds. */
-export interface Page {
+export interface TurnPage {
   firstAnchor: string;
   turns: Turn[];
 }
@@ -41,7 +41,7 @@ function withWork(block: Block, subagent: Subagent, blocks: Block[], continued: 
 }
 
 /** Pages break between turns where they can, else between blocks, and else inside a subagent's work. */
-export function paginate(turns: Turn[], bodyLimit: number): Page[] {
+export function paginate(turns: Turn[], bodyLimit: number): TurnPage[] {
   const firstAnchors = ['t1'];
   let weight = 0;
 

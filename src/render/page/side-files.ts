@@ -3,10 +3,10 @@ import type { Image } from '../../model/session.ts';
 import { frame, moreLink } from '../code/frame.ts';
 import type { Chunk } from '../context.ts';
 import { imageExtensions } from '../images.ts';
-import { h, stack, type Content } from '../tree.ts';
+import { h, stack, type HtmlContent } from '../tree.ts';
 
 /** Hosts cap the number of files, so many bodies share a page. In characters. */
-const restPageSize = 800_000;
+const overflowPageSize = 800_000;
 
 export interface KeptChunk {
   id: string;
@@ -22,8 +22,8 @@ export function imagePath({ data, mediaType }: Image & { data: string }): string
   return `parts/${digestOf(data)}.${imageExtensions.get(mediaType)}`;
 }
 
-/** Packs the rests of long bodies into overflow pages. */
-export function restPacker(pageAddress: (index: number) => string) {
+/** Packs the parts of long bodies that a page leaves out into overflow pages. */
+export function overflowPacker(pageAddress: (index: number) => string) {
   const pages: KeptChunk[][] = [];
   let size = Infinity;
   let count = 0;
@@ -31,7 +31,7 @@ export function restPacker(pageAddress: (index: number) => string) {
   /** Returns the address of the first chunk; each chunk links to the next. `origin` is the block's address. */
   function keep(chunks: Chunk[], anchor: string, origin: string): string {
     const kept = chunks.map((chunk) => {
-      if (size + chunk.characters > restPageSize) {
+      if (size + chunk.characters > overflowPageSize) {
         pages.push([]);
         size = 0;
       }
@@ -49,7 +49,7 @@ export function restPacker(pageAddress: (index: number) => string) {
   return { pages, keep };
 }
 
-export function renderRests(kept: KeptChunk[]): Content {
+export function renderOverflow(kept: KeptChunk[]): HtmlContent {
   const sections = kept.map(({ id, chunk, anchor, origin, next }) => {
     const [turn, ...block] = anchor.slice(1).split('-');
     const place = block.length > 0 ? `turn ${turn}, block ${block.join('.')}` : `turn ${turn}`;

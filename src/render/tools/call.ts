@@ -1,13 +1,13 @@
 import type { ToolCall, ToolPart } from '../../model/session.ts';
 import { partText } from '../../model/walk.ts';
 import type { Context } from '../context.ts';
-import { h, joined, stack, type Content } from '../tree.ts';
+import { h, joined, stack, type HtmlContent } from '../tree.ts';
 import { pendingHtml } from '../views.ts';
 import { renderToolLine } from './line.ts';
 import { renderPart } from './parts.ts';
 
 /** Whatever is known of the call that neither its line nor its input shows. A fold is never left empty. */
-function renderAbout(call: ToolCall, shown: string[], isAlone: boolean): Content {
+function renderAbout(call: ToolCall, shown: string[], isAlone: boolean): HtmlContent {
   const input = call.input.map(partText).join('\n');
   const isNew = (text: string) => !shown.includes(text) && !input.includes(text);
   const names = [...new Set([call.subject, call.path ?? ''])].filter(isNew);

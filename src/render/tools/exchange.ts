@@ -2,7 +2,7 @@
 import type { Element } from 'hast';
 import type { Field, ToolCall, ToolPart } from '../../model/session.ts';
 import type { Context } from '../context.ts';
-import { h, stack, type Attributes, type Content } from '../tree.ts';
+import { h, stack, type Attributes, type HtmlContent } from '../tree.ts';
 import { renderFailure } from './line.ts';
 import { renderPart } from './parts.ts';
 
@@ -10,11 +10,11 @@ type Question = Extract<ToolPart, { type: 'question' }>;
 
 export const isExchange = ({ kind, subagent }: ToolCall) => (kind === 'question' || kind === 'approval') && !subagent;
 
-function renderAnswer(label: string, text: string): Content {
+function renderAnswer(label: string, text: string): HtmlContent {
   return text.trim() && h('p', { className: 'answer verbatim' }, h('b', {}, label), ' ', text.trim());
 }
 
-function renderQuestion({ text, options }: Question, answer: Field | undefined): Content {
+function renderQuestion({ text, options }: Question, answer: Field | undefined): HtmlContent {
   // Where several options may be chosen, the answer lists them with commas.
   const chosen = `, ${answer?.value.trim()}, `;
 
@@ -34,7 +34,7 @@ function renderQuestion({ text, options }: Question, answer: Field | undefined):
   );
 }
 
-function renderVerdict({ kind, outcome }: ToolCall): Content {
+function renderVerdict({ kind, outcome }: ToolCall): HtmlContent {
   if (kind === 'approval' && outcome?.status === 'ok') {
     return h('span', { className: 'result added', dataIcon: 'check' }, 'Approved');
   }

@@ -6,13 +6,13 @@ import { clipped } from '../../model/text.ts';
 import { countLines } from '../code/frame.ts';
 import type { Context } from '../context.ts';
 import { renderLineCounts } from '../page/files.ts';
-import { h, type Content } from '../tree.ts';
+import { h, type HtmlContent } from '../tree.ts';
 import { pendingHtml, type PendingHtml, type ToolLine } from '../views.ts';
 import { counted } from '../words.ts';
 
 const subjectLength = 160;
 
-export function renderFailure(outcome: Outcome | undefined, count?: number): Content {
+export function renderFailure(outcome: Outcome | undefined, count?: number): HtmlContent {
   const failure = failureOf(outcome);
   const dataIcon = outcome?.status === 'refused' ? 'refused' : 'close';
   return (
@@ -21,7 +21,7 @@ export function renderFailure(outcome: Outcome | undefined, count?: number): Con
 }
 
 /** What came of a call that did not fail, where its parts tell. */
-function resultOf(call: ToolCall): Content {
+function resultOf(call: ToolCall): HtmlContent {
   const parts = [...call.input, ...call.output];
 
   const changes = changesOf(call);

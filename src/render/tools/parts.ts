@@ -7,14 +7,14 @@ import { languageOf } from '../highlight/languages.ts';
 import { renderImage } from '../images.ts';
 import { renderMarkdown, statusMark } from '../markdown/index.ts';
 import { partText } from '../../model/walk.ts';
-import { h, stack, type Content } from '../tree.ts';
+import { h, stack, type HtmlContent } from '../tree.ts';
 
 /** Past this many, items and fields are shown as plain text, which costs no elements and can be cut short. */
 const mostRows = 500;
 
 const jsonOrNothing = (text: string) => (/^\s{0,9}(\{\s{0,9}"|\[\s{0,9}[{"])/.test(text) ? 'json' : undefined);
 
-function renderOutput(text: string, context: Context, hits = false): Content {
+function renderOutput(text: string, context: Context, hits = false): HtmlContent {
   const listing = outputListing(text, { hits });
   return renderListing(
     { ...listing, language: listing.layers?.[0]?.length ? undefined : jsonOrNothing(text) },
@@ -22,7 +22,7 @@ function renderOutput(text: string, context: Context, hits = false): Content {
   );
 }
 
-function renderChecklist(items: ChecklistItem[], context: Context): Content {
+function renderChecklist(items: ChecklistItem[], context: Context): HtmlContent {
   if (items.length > mostRows) {
     return renderOutput(items.map(({ status, text }) => `[${status}] ${text}`).join('\n'), context);
   }
@@ -31,7 +31,7 @@ function renderChecklist(items: ChecklistItem[], context: Context): Content {
   return h('ul', { className: 'checklist' }, stack(rows));
 }
 
-function renderFields(fields: Field[], context: Context): Content {
+function renderFields(fields: Field[], context: Context): HtmlContent {
   if (fields.length > mostRows) {
     return renderOutput(fields.map(({ name, value }) => `${name}: ${value}`).join('\n'), context);
   }
@@ -58,7 +58,7 @@ function describeChange(part: ToolPart, call: ToolCall, { session }: Context): s
   return part.path && part.path !== call.path ? path : undefined;
 }
 
-export function renderPart(part: ToolPart, call: ToolCall, context: Context): Content {
+export function renderPart(part: ToolPart, call: ToolCall, context: Context): HtmlContent {
   const change = describeChange(part, call, context);
   if (isEmpty(part)) return change && h('p', { className: 'about' }, h('code', {}, change));
 

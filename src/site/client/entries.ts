@@ -1,5 +1,5 @@
 import { type ListFilters, type WorkKind, workKinds } from '../../model/work/filters.ts';
-import { entriesFile, type Entry, type PackedEntries, unpackEntries } from '../list/entries.ts';
+import { entriesFile, type ListEntry, type PackedEntries, unpackEntries } from '../list/entries.ts';
 import { positionsWith, workFile, type WorkIndex } from '../list/work.ts';
 
 export const base = document.documentElement.dataset.base ?? '/';
@@ -26,20 +26,20 @@ export function dataFile<Json, Data>(name: string, read: (json: Json) => Data): 
 }
 
 /** Every session of the site, newest first. */
-export const loadEntries = dataFile<PackedEntries, Entry[]>(entriesFile, unpackEntries);
+export const loadEntries = dataFile<PackedEntries, ListEntry[]>(entriesFile, unpackEntries);
 
 const workIndexes = new Map(workKinds.map((kind) => [kind, dataFile(workFile(kind), (index: WorkIndex) => index)]));
 
 export const loadWork = async (kind: WorkKind) => (await workIndexes.get(kind)?.()) ?? [];
 
 /** Tells whether a session passes the filters on files, commits, pull requests and tools. */
-export async function workFilter(filters: ListFilters): Promise<(entry: Entry) => boolean> {
+export async function workFilter(filters: ListFilters): Promise<(entry: ListEntry) => boolean> {
   const passing = workKinds.flatMap((kind) => (filters[kind]?.length ? entriesWith(kind, filters[kind]) : []));
   const sets = await Promise.all(passing);
   return (entry) => sets.every((set) => set.has(entry));
 }
 
-async function entriesWith(kind: WorkKind, typed: string[]): Promise<Set<Entry | undefined>> {
+async function entriesWith(kind: WorkKind, typed: string[]): Promise<Set<ListEntry | undefined>> {
   const [entries, index] = await Promise.all([loadEntries(), loadWork(kind)]);
   return new Set(positionsWith(index, kind, typed).map((position) => entries[position]));
 }

@@ -1,6 +1,6 @@
 import { filterTest } from '../../model/filters.ts';
 import { counted } from '../../render/words.ts';
-import type { Entry } from '../list/entries.ts';
+import type { ListEntry } from '../list/entries.ts';
 import { otherList, pageCount, pageOf, pager } from '../list/paging.ts';
 import { groupedRows, rowGroup } from '../list/rows.ts';
 import { listRows, type Order, orderNamed, orders, pinnedHeading, withWords } from '../list/select.ts';
@@ -22,13 +22,13 @@ const orderField = part<HTMLSelectElement>(list, '.list-order select');
 
 const viewOfPage = () => viewAt(location.pathname.slice(base.length), new URLSearchParams(location.search));
 const addressWith = (changes: Partial<View>) => base + viewAddress({ ...view, ...changes });
-const isListed = (entry: Entry) => Boolean(entry.trivial) === view.trivial;
-const sorted = new Map<Order, Entry[]>();
+const isListed = (entry: ListEntry) => Boolean(entry.trivial) === view.trivial;
+const sorted = new Map<Order, ListEntry[]>();
 let view = viewOfPage();
 let isTyping = false;
 
 /** In order, and narrowed by all but the filter menus, which count these. */
-async function candidatesOf({ order, words, filters }: View): Promise<Entry[]> {
+async function candidatesOf({ order, words, filters }: View): Promise<ListEntry[]> {
   const [all, didWork] = await Promise.all([loadEntries(), workFilter(filters)]);
   const ordered = sorted.get(order) ?? orders[order].sort(all);
 
@@ -36,7 +36,7 @@ async function candidatesOf({ order, words, filters }: View): Promise<Entry[]> {
   return withWords(ordered, words).filter(didWork);
 }
 
-function draw(all: Entry[], candidates: Entry[]): void {
+function draw(all: ListEntry[], candidates: ListEntry[]): void {
   const { filters, words, trivial, order } = view;
   const matching = candidates.filter(filterTest(filters));
   const found = matching.filter(isListed);

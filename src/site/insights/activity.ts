@@ -2,10 +2,10 @@ import type { Filterable } from '../../model/filters.ts';
 import { providerOf } from '../../model/providers.ts';
 import { formatTime } from '../../model/times.ts';
 import { tally } from '../list/facets.ts';
-import { type Period, periodsOver, type Unit } from './periods.ts';
+import { type Period, periodsOver, type PeriodUnit } from './periods.ts';
 
 export interface Activity {
-  unit: Unit;
+  unit: PeriodUnit;
   /** The providers with most sessions, then one without a key for all the others. */
   series: { name: string; key?: string }[];
   /** `counts` follows `series`. */
@@ -14,7 +14,7 @@ export interface Activity {
 
 const maxSeries = 5;
 
-function namesOf(unit: Unit, since: string): { name: string; tick: string } {
+function namesOf(unit: PeriodUnit, since: string): { name: string; tick: string } {
   const words = formatTime(since, 'date', 'UTC').split(' ');
   const tick = words.slice({ day: 0, week: 0, month: 1, year: 2 }[unit]).join(' ');
 

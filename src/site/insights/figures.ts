@@ -12,7 +12,7 @@ import {
 } from '../../model/usage.ts';
 import type { ListFilters } from '../../model/work/filters.ts';
 import { baseName, isInProject, rootOf } from '../../model/work/paths.ts';
-import { type Entry, entryOf } from '../list/entries.ts';
+import { type ListEntry, entryOf } from '../list/entries.ts';
 import { tally } from '../list/facets.ts';
 import { type WorkIndex, workIndex } from '../list/work.ts';
 import { type Activity, activityOf } from './activity.ts';
@@ -66,7 +66,7 @@ export function insightsData(summaries: Summary[], prices: Prices): InsightsData
 
 export interface InsightsSource extends InsightsData {
   /** All of the site's, newest first. */
-  entries: Entry[];
+  entries: ListEntry[];
   tools: WorkIndex;
   files: WorkIndex;
 }
@@ -112,7 +112,7 @@ function fileBars({ entries, files, repositories }: InsightsSource, isCounted: b
 }
 
 /** The figures of the sessions that have a conversation and pass the test. */
-export function insightsOf(source: InsightsSource, isSelected: (entry: Entry) => boolean = () => true): Insights {
+export function insightsOf(source: InsightsSource, isSelected: (entry: ListEntry) => boolean = () => true): Insights {
   const isCounted = source.entries.map((entry) => !entry.trivial && isSelected(entry));
   const entries = source.entries.filter((_, position) => isCounted[position]);
 
@@ -156,7 +156,7 @@ export function insightsOf(source: InsightsSource, isSelected: (entry: Entry) =>
   };
 }
 
-function usageOf({ entries, usage }: InsightsSource, isSelected: (entry: Entry) => boolean): Insights['usage'] {
+function usageOf({ entries, usage }: InsightsSource, isSelected: (entry: ListEntry) => boolean): Insights['usage'] {
   // Tokens are paid for even where nothing was answered.
   const sessions = entries.flatMap((entry, position) => {
     const { startedAt, author, project, models, trivial } = entry;

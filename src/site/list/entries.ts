@@ -11,7 +11,7 @@ interface Extras extends Pick<Summary, 'pinned' | 'chain' | 'lines' | 'zoneUnkno
 }
 
 /** What the list shows of a session, and filters and sorts it by. */
-export interface Entry extends Filterable, Extras, Pick<Summary, 'id' | 'title'> {
+export interface ListEntry extends Filterable, Extras, Pick<Summary, 'id' | 'title'> {
   /** The team's note, or else the start of the last reply. */
   outcome: string;
   prompts: number;
@@ -43,7 +43,7 @@ export const entriesFile = 'list.json';
 
 const noteLength = 160;
 
-export function entryOf(summary: Summary): Entry {
+export function entryOf(summary: Summary): ListEntry {
   const { id, title, note, startedAt, endedAt, trivial, pinned, chain, lines, files, commits } = summary;
   const { prompts, toolCalls } = summary.counts;
   const seconds = startedAt && endedAt ? Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000) : 0;
@@ -55,7 +55,7 @@ export function entryOf(summary: Summary): Entry {
   return { id, title, outcome, prompts, toolCalls, seconds, ...filterableOf(summary), ...given };
 }
 
-export function packEntries(entries: Entry[]): PackedEntries {
+export function packEntries(entries: ListEntry[]): PackedEntries {
   const numbers = new Map<string, number>();
   const labels: Labels[] = [];
 
@@ -73,7 +73,7 @@ export function packEntries(entries: Entry[]): PackedEntries {
   return { labels, rows };
 }
 
-export function unpackEntries({ labels, rows }: PackedEntries): Entry[] {
+export function unpackEntries({ labels, rows }: PackedEntries): ListEntry[] {
   return rows.map(([id, title, outcome, startedAt, number, prompts, toolCalls, seconds, extras]) => {
     return { id, title, outcome, startedAt, prompts, toolCalls, seconds, ...(labels[number] as Labels), ...extras };
   });

@@ -5,7 +5,7 @@ import { formatTime, publishedTime } from '../../model/times.ts';
 import { withThousands } from '../../model/usage.ts';
 import { counted } from '../../render/words.ts';
 import { html, type Markup } from '../markup.ts';
-import type { Entry } from './entries.ts';
+import type { ListEntry } from './entries.ts';
 import { type ListRow, pinnedHeading } from './select.ts';
 
 /** Who answered, such as `Claude Code · Opus 4.7`. */
@@ -14,7 +14,7 @@ export function agentOf(session: Filterable): string {
   return [...new Set([session.provider, model])].filter(Boolean).join(' · ') || 'Agent';
 }
 
-export function dateOf({ startedAt, zoneUnknown }: Entry): Markup | null {
+export function dateOf({ startedAt, zoneUnknown }: ListEntry): Markup | null {
   if (!startedAt) return null;
   return html`<time datetime="${startedAt}" data-style="date">${publishedTime(startedAt, 'date', zoneUnknown)}</time>`;
 }
@@ -22,7 +22,7 @@ export function dateOf({ startedAt, zoneUnknown }: Entry): Markup | null {
 const cell = (name: string, content: Markup | string | false | null) =>
   content && html`<span class="${name}">${content}</span> `;
 
-function sizeOfChange({ files, edits = 0, lines }: Entry): Markup | null {
+function sizeOfChange({ files, edits = 0, lines }: ListEntry): Markup | null {
   if (!files) return null;
   if (!lines) return html`${counted(files, 'file')} <span class="row-edits">· ${counted(edits, 'edit')}</span>`;
 
@@ -32,7 +32,7 @@ function sizeOfChange({ files, edits = 0, lines }: Entry): Markup | null {
 }
 
 /** A session in a line or two, wherever sessions are listed. */
-export function sessionRow(entry: Entry, href: string, below?: Markup | false): Markup {
+export function sessionRow(entry: ListEntry, href: string, below?: Markup | false): Markup {
   const { title, outcome, provider, project, author, prompts, toolCalls, commits = 0 } = entry;
   const size = [prompts > 0 && counted(prompts, 'prompt'), toolCalls > 0 && counted(toolCalls, 'call')];
 
@@ -55,7 +55,7 @@ export function sessionRow(entry: Entry, href: string, below?: Markup | false): 
 }
 
 /** The other sessions of a chain, folded below the one that stands for it. */
-function chainFold(others: Entry[], base: string): Markup {
+function chainFold(others: ListEntry[], base: string): Markup {
   const items = others.map(
     (entry) => html`<li><a href="${sessionPath(base, entry.id)}">${entry.title}</a> ${dateOf(entry)}</li>`,
   );
@@ -64,7 +64,7 @@ function chainFold(others: Entry[], base: string): Markup {
 }
 
 /** With no `timeZone`, the days are the reader's own. */
-export function headingOf({ entry, group }: ListRow, timeZone?: 'UTC'): string {
+function headingOf({ entry, group }: ListRow, timeZone?: 'UTC'): string {
   if (group !== 'day') return group === 'pinned' ? pinnedHeading : '';
   return entry.startedAt ? formatTime(entry.startedAt, 'date', entry.zoneUnknown ? 'UTC' : timeZone) : 'No date';
 }

@@ -1,5 +1,5 @@
 import { facets, facetValues } from '../../model/filters.ts';
-import type { Entry } from './entries.ts';
+import type { ListEntry } from './entries.ts';
 
 const collator = new Intl.Collator('en', { numeric: true });
 
@@ -15,7 +15,7 @@ export const orders = {
   files: { label: 'Most files', sort: (entries) => entries.toSorted((a, b) => (b.files ?? 0) - (a.files ?? 0)) },
   longest: { label: 'Longest', sort: (entries) => entries.toSorted((a, b) => b.seconds - a.seconds) },
   title: { label: 'Title', sort: (entries) => entries.toSorted((a, b) => collator.compare(a.title, b.title)) },
-} satisfies Record<string, { label: string; sort(entries: Entry[]): Entry[] }>;
+} satisfies Record<string, { label: string; sort(entries: ListEntry[]): ListEntry[] }>;
 
 export type Order = keyof typeof orders;
 
@@ -23,8 +23,8 @@ export const orderNamed = (name: string | null) => (name && Object.hasOwn(orders
 
 /** A session, or a chain of them. */
 export interface ListRow {
-  entry: Entry;
-  others: Entry[];
+  entry: ListEntry;
+  others: ListEntry[];
   /** The kind of heading that it stands under. */
   group?: 'pinned' | 'day';
 }
@@ -32,7 +32,7 @@ export interface ListRow {
 export const pinnedHeading = 'Pinned';
 
 /** In order of time, pinned sessions come first, and the first session of a chain stands for the others. */
-export function listRows(ordered: Entry[], order: Order): ListRow[] {
+export function listRows(ordered: ListEntry[], order: Order): ListRow[] {
   if (order !== 'newest' && order !== 'oldest') return ordered.map((entry) => ({ entry, others: [] }));
 
   const pinned: ListRow[] = [];
@@ -54,9 +54,9 @@ export function listRows(ordered: Entry[], order: Order): ListRow[] {
   return pinned.concat(rows);
 }
 
-const texts = new WeakMap<Entry, string>();
+const texts = new WeakMap<ListEntry, string>();
 
-function textOf(entry: Entry): string {
+function textOf(entry: ListEntry): string {
   let text = texts.get(entry);
 
   if (text === undefined) {
@@ -68,16 +68,17 @@ function textOf(entry: Entry): string {
 }
 
 /** The entries that have every word in their title, outcome or labels, or at the start of their id. */
-export function withWords(entries: Entry[], typed: string): Entry[] {
+export function withWords(entries: ListEntry[], typed: string): ListEntry[] {
   const words = typed.toLowerCase().match(/\S+/g);
   if (!words) return entries;
 
-  const has = (entry: Entry, word: string) => textOf(entry).includes(word) || entry.id.toLowerCase().startsWith(word);
+  const has = (entry: ListEntry, word: string) =>
+    textOf(entry).includes(word) || entry.id.toLowerCase().startsWith(word);
   return entries.filter((entry) => words.every((word) => has(entry, word)));
 }
 
 /** The entry with this very id, or else those whose id starts with it in any letter case. */
-export function withIdPrefix(entries: Entry[], prefix: string): Entry[] {
+export function withIdPrefix(entries: ListEntry[], prefix: string): ListEntry[] {
   const exact = entries.find(({ id }) => id === prefix);
   return exact ? [exact] : entries.filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
 }

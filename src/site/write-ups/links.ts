@@ -6,7 +6,7 @@ import { unescape } from 'node:querystring';
 import { UserError } from '../../model/errors.ts';
 import type { WriteUp } from './read.ts';
 
-interface Site {
+interface LinkTargets {
   /** The URL paths of the output folder, and of the sessions' list within it. */
   siteBase: string;
   base: string;
@@ -17,7 +17,7 @@ const addressAttribute = /(<(?:a|img|source|video|audio)\s(?:[^>"]|"[^"]*")*?(?<
 const isLocal = (address: string) => !/^([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
 
 /** Puts addresses from the root below the site's base, and turns a link to a write-up's file into one to its page. */
-export function fitLinks(html: string, file: string, { siteBase, base, writeUps }: Site): string {
+export function fitLinks(html: string, file: string, { siteBase, base, writeUps }: LinkTargets): string {
   function fit(address: string): string {
     // `/@fs/` is where Vite's dev server has an imported image.
     if (!isLocal(address) || address.startsWith(siteBase) || address.startsWith('/@fs/')) return address;
@@ -32,7 +32,7 @@ export function fitLinks(html: string, file: string, { siteBase, base, writeUps 
 }
 
 /** Fails on a link or an image that would give "Not found". */
-export function checkLinks(out: string, { siteBase, base, writeUps }: Site): void {
+export function checkLinks(out: string, { siteBase, base, writeUps }: LinkTargets): void {
   const fileAt = (pathname: string) => join(out, unescape(pathname.slice(siteBase.length)));
 
   const faults = writeUps.flatMap(({ file, path }) => {

@@ -2,7 +2,7 @@ import { mergeStoredFiles } from '../../archive/merge/join.ts';
 import { readRetractionFiles } from '../../archive/records/retractions.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Clone, isRecordPath, sessionIdOf, syncMessage, syncTrailer } from './clone.ts';
-import { type Changes, type Commit, isDeletion } from './repository.ts';
+import { type Changes, type GitCommit, isDeletion } from './repository.ts';
 
 /** What a branch holds that its upstream does not. */
 export interface Unpushed {
@@ -10,7 +10,7 @@ export interface Unpushed {
   base: string;
   head: string;
   /** Newest first. */
-  commits: (Commit & { changes: Changes })[];
+  commits: (GitCommit & { changes: Changes })[];
   /** The changes that are for `sync` to push, and those that are the person's own. */
   shared: Changes;
   personal: Changes;
@@ -18,7 +18,7 @@ export interface Unpushed {
   sharedPaths: Set<string>;
 }
 
-const isBySync = ({ message }: Commit) => message.includes(syncTrailer);
+const isBySync = ({ message }: GitCommit) => message.includes(syncTrailer);
 
 export async function findUnpushed(clone: Clone, base: string): Promise<Unpushed> {
   const { repository, root, content } = clone;
@@ -81,7 +81,7 @@ export async function rebase(clone: Clone, unpushed: Unpushed, tip: string): Pro
   }
 
   /** A commit that is already what it should be is kept. */
-  async function commitOn(parent: string, changes: Changes, message: string, author?: Commit['author']) {
+  async function commitOn(parent: string, changes: Changes, message: string, author?: GitCommit['author']) {
     const tree = changes.size > 0 ? await repository.treeWith(parent, changes) : undefined;
     if (!tree || tree === (await repository.hashOf(`${parent}^{tree}`))) return parent;
 

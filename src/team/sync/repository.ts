@@ -11,7 +11,7 @@ export type Changes = Map<string, string>;
 
 export const isDeletion = (entry: string) => entry.startsWith('000000');
 
-export interface Commit {
+export interface GitCommit {
   hash: string;
   tree: string;
   parents: string;
@@ -134,7 +134,7 @@ export class Repository {
   }
 
   /** The commits of HEAD that `base` lacks, newest first. */
-  async commitsSince(base: string): Promise<Commit[]> {
+  async commitsSince(base: string): Promise<GitCommit[]> {
     const format = '--format=%H%n%T%n%P%n%an%n%ae%n%aI%n%B';
     const log = await this.#git(['log', '-z', '--topo-order', '--no-show-signature', format, `${base}..HEAD`, '--']);
 
@@ -209,7 +209,7 @@ export class Repository {
     });
   }
 
-  async commitTree(tree: string, parent: string, input: string, author: Commit['author'] = {}): Promise<string> {
+  async commitTree(tree: string, parent: string, input: string, author: GitCommit['author'] = {}): Promise<string> {
     const signing = (await this.#ask('config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
     return (
       await this.#git(['commit-tree', ...signing, '-p', parent, tree], { input: `${input.trim()}\n`, env: author })

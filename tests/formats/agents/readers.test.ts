@@ -65,7 +65,7 @@ describe.each([
     ]);
   });
 
-  it('takes the fuller of two copies', () => {
+  it('takes the more complete of two copies', () => {
     const [whole, ...others] = samples[format]('heat');
     const lines = whole.text.split('\n');
     const early = { path: 'a.jsonl', text: lines.slice(0, Math.ceil(lines.length / 2) - 1).join('\n') };

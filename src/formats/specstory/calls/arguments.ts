@@ -7,7 +7,7 @@ import { diffsOfPatch } from '../../native/diffs.ts';
 import { firstLine, toolCall } from '../../native/tool-call.ts';
 import { objectsOf, stringOf } from '../../native/values.ts';
 import { fillFromResult } from '../../provenance.ts';
-import type { Draft } from './draft.ts';
+import type { CallDraft } from './draft.ts';
 import { readPrintedQuestions } from './questions.ts';
 
 /** Copilot's to-do list is a Go value as printed: `[map[description:… id:1 status:completed title:…] …]`. */
@@ -23,7 +23,7 @@ function todosOf(printed: string): JsonObject[] | undefined {
   return todos?.every(({ status }) => status) ? todos : undefined;
 }
 
-export function inputOf(args: Draft['args']): JsonObject {
+export function inputOf(args: CallDraft['args']): JsonObject {
   const input = new Map<string, unknown>();
 
   for (const [name, value] of args) {
@@ -48,7 +48,7 @@ function withPath(parts: ToolPart[], path: string | undefined): ToolPart[] {
 }
 
 /** The call as the agent made it: what the named arguments say, joined to what the rest of the body did. */
-function requestOf({ call, args, caption }: Draft): ToolCall {
+function requestOf({ call, args, caption }: CallDraft): ToolCall {
   const script = call.name === 'exec' ? stringOf(args.get('script')) : '';
   const patch = stringOf(args.get('input'));
   const isPatch = /^\*\*\* Begin Patch\n\*\*\* \w+ File: /.test(patch) && patch.trimEnd().endsWith('*** End Patch');
@@ -77,7 +77,7 @@ function requestOf({ call, args, caption }: Draft): ToolCall {
   return Object.assign(call, { kind: named.kind, subject, input });
 }
 
-export function finishCall(draft: Draft): ToolCall {
+export function finishCall(draft: CallDraft): ToolCall {
   const call = requestOf(draft);
   const { fromResult } = draft;
   const path = call.path ?? fromResult.path;

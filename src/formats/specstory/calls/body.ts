@@ -2,16 +2,16 @@ import type { ToolPart } from '../../../model/session.ts';
 import { isObject, parseJson } from '../../json-lines.ts';
 import { trimBlankLines } from '../../user-text.ts';
 import { diffPart, isRequestedDiff } from './diffs.ts';
-import { addArgument, addPart, argumentName, decodeEntities, type Draft } from './draft.ts';
+import { addArgument, addPart, argumentName, decodeEntities, type CallDraft } from './draft.ts';
 import { readerOfLine } from './lines.ts';
 import { joinedAnswerParts, readListedQuestions } from './questions.ts';
 import { readFileResult, readJsonResult, readResult } from './results.ts';
-import { sectionsOf, type Section, type Side } from './sections.ts';
+import { sectionsOf, type Section, type CallSide } from './sections.ts';
 
 type Fence = Extract<Section, { type: 'fence' }>;
 
 /** Text of no known form is kept, as Markdown where it plainly is that, and otherwise with its line breaks. */
-function flushLoose(draft: Draft, side: Side): void {
+function flushLoose(draft: CallDraft, side: CallSide): void {
   const text = trimBlankLines(draft.loose.splice(0).join('\n'));
   if (!text) return;
 
@@ -23,18 +23,18 @@ function flushLoose(draft: Draft, side: Side): void {
 }
 
 /** An argument that is named but given no fence. */
-function flushArgument(draft: Draft): void {
+function flushArgument(draft: CallDraft): void {
   if (draft.openArgument) draft.loose.unshift(`${draft.openArgument}:`);
   draft.openArgument = undefined;
 }
 
-function addArguments(draft: Draft, json: string): boolean {
+function addArguments(draft: CallDraft, json: string): boolean {
   const args = parseJson(json);
   if (isObject(args)) for (const [name, value] of Object.entries(args)) addArgument(draft, name, value);
   return isObject(args);
 }
 
-function inputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
+function inputParts(draft: CallDraft, { language, text }: Fence): ToolPart[] {
   const { kind, name: tool } = draft.call;
   const isFile = kind === 'write' && !draft.listsArguments;
   const isCommand = kind === 'shell' && /^(bash|sh|shell)$/.test(language);
@@ -47,7 +47,7 @@ function inputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
   return [language === 'diff' ? diffPart(draft, text) : { type: 'code', text, ...(language && { language }) }];
 }
 
-function outputParts(draft: Draft, { language, text }: Fence): ToolPart[] {
+function outputParts(draft: CallDraft, { language, text }: Fence): ToolPart[] {
   if (language === '' || language === 'text') return readResult(draft, text);
   if (draft.call.kind === 'read') return readFileResult(text, language);
 
@@ -64,7 +64,7 @@ function decoded({ language, text }: Fence): string {
   return /^(diff|text|)$/.test(language) ? decodeEntities(text) : text;
 }
 
-function readFence(draft: Draft, fence: Fence, isEncoded: boolean): void {
+function readFence(draft: CallDraft, fence: Fence, isEncoded: boolean): void {
   const { call, fromResult } = draft;
   const text = (isEncoded ? decoded(fence) : fence.text).replaceAll('\\```', '```');
   const isInput = fence.side === 'input';
@@ -75,14 +75,14 @@ function readFence(draft: Draft, fence: Fence, isEncoded: boolean): void {
 }
 
 /** Text that stands between the input and the output is input only as a call's one line of description, or its prompt. */
-function sideOfLoose({ call, loose }: Draft, before: Side, after: Side): Side {
+function sideOfLoose({ call, loose }: CallDraft, before: CallSide, after: CallSide): CallSide {
   if (before === after) return before;
   if (before === 'output') return 'output';
   return call.kind === 'task' || !loose.join('\n').trim().includes('\n') ? 'input' : 'output';
 }
 
 /** Takes what comes before the sections, and returns the rest: a line of JSON, or questions and their answer. */
-function readOpening(draft: Draft, body: string, hasSummary: boolean): string {
+function readOpening(draft: CallDraft, body: string, hasSummary: boolean): string {
   const json = hasSummary ? undefined : /^\s*\{.*/.exec(body)?.[0];
   if (json && addArguments(draft, json)) return body.slice(json.length);
 
@@ -99,10 +99,10 @@ function readOpening(draft: Draft, body: string, hasSummary: boolean): string {
 }
 
 /** Each provider has its own form of body, and all are made of the same few sections. */
-export function readBody(draft: Draft, body: string, form: { isEncoded: boolean; hasMainArgument: boolean }): void {
+export function readBody(draft: CallDraft, body: string, form: { isEncoded: boolean; hasMainArgument: boolean }): void {
   const { call } = draft;
   const hasBareResults = form.hasMainArgument && (call.kind === 'search' || call.kind === 'read');
-  let side: Side = 'input';
+  let side: CallSide = 'input';
 
   for (const section of sectionsOf(readOpening(draft, body, form.hasMainArgument), call.kind, hasBareResults)) {
     const read = section.type === 'line' ? readerOfLine(draft, section.text, section.side) : undefined;

@@ -1,6 +1,6 @@
 import type { ToolPart } from '../../../model/session.ts';
 import { hunksOf, type Diff } from '../../native/diffs.ts';
-import type { Draft } from './draft.ts';
+import type { CallDraft } from './draft.ts';
 
 /** One file's section of a Codex patch, which may open with the file's new name. */
 function patchedFile(file: Omit<Diff, 'text'>, section: string): Diff {
@@ -15,7 +15,7 @@ function unifiedDiff(text: string): Diff {
   return { type: 'diff', ...(change && { change }), text: hunksOf(text) };
 }
 
-export function diffPart({ call, patchedFile: file }: Draft, text: string): ToolPart {
+export function diffPart({ call, patchedFile: file }: CallDraft, text: string): ToolPart {
   if (file) return patchedFile(file, text);
   if (/^(?:Index: |diff --git |--- .*\n\+\+\+ )/.test(text)) return unifiedDiff(text);
 
@@ -32,7 +32,7 @@ export function diffPart({ call, patchedFile: file }: Draft, text: string): Tool
  * Whether a diff is known to be what the agent sent: a patch, or the old and the new text of a replacement. One with
  * line numbers or neighbouring lines was made by the tool, as is every diff of the Cursor editor.
  */
-export function isRequestedDiff({ call, patchedFile: file, isFromEditor }: Draft, text: string): boolean {
+export function isRequestedDiff({ call, patchedFile: file, isFromEditor }: CallDraft, text: string): boolean {
   if (file) return true;
   if (isFromEditor || /delete/i.test(call.name) || /^(?:@@|--- |Index: )/m.test(text)) return false;
   return !/^ /m.test(text) || !/^[-+]/m.test(text);

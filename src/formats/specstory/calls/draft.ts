@@ -2,7 +2,7 @@ import type { ToolCall, ToolPart } from '../../../model/session.ts';
 import type { Diff } from '../../native/diffs.ts';
 
 /** A call whose body is still being read. */
-export interface Draft {
+export interface CallDraft {
   call: ToolCall;
   /** The words that the summary or the body's first line has for the call. */
   caption?: string;
@@ -39,7 +39,7 @@ export function argumentName(label: string): string {
 }
 
 /** A name that comes twice keeps both values. */
-export function addArgument({ args }: Draft, name: string, value: unknown): void {
+export function addArgument({ args }: CallDraft, name: string, value: unknown): void {
   args.set(args.has(name) ? `${name} ${args.size + 1}` : name, value);
 }
 

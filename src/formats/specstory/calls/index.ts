@@ -3,12 +3,12 @@ import { stringOf } from '../../native/values.ts';
 import { toolKindOf } from '../../tool-kinds.ts';
 import { finishCall } from './arguments.ts';
 import { readBody } from './body.ts';
-import { addArgument, decodeEntities, type Draft } from './draft.ts';
+import { addArgument, decodeEntities, type CallDraft } from './draft.ts';
 import { mainArgumentName, unspan } from './lines.ts';
 import type { Preamble } from '../file/preamble.ts';
 
 /** The summary's code span is the main argument, unless the body gives that too: then it repeats or describes it. */
-function addSummaryArgument(draft: Draft, span: string): void {
+function addSummaryArgument(draft: CallDraft, span: string): void {
   const [pattern = '', folder] = draft.call.kind === 'search' ? span.split(/(?<=`) in (?=`)/) : [span];
   const value = unspan(pattern);
   const name = mainArgumentName(draft, value);
@@ -23,7 +23,13 @@ function addSummaryArgument(draft: Draft, span: string): void {
 /** `summary` is what the folded call said, after the tool's name. `split` tags hold escaped text. */
 function readCall(name: string, summary: string, body: string, form: 'cli' | 'editor' | 'split' = 'editor'): ToolCall {
   const call: ToolCall = { type: 'tool', name, kind: toolKindOf(name), subject: '', input: [], output: [] };
-  const draft: Draft = { call, args: new Map(), isFromEditor: form !== 'cli', fromResult: { input: [] }, loose: [] };
+  const draft: CallDraft = {
+    call,
+    args: new Map(),
+    isFromEditor: form !== 'cli',
+    fromResult: { input: [] },
+    loose: [],
+  };
   const [, span, path, command] = /^(?:(`.*`)|(?:Read|Edit) file: (.*)|Run command: (.*))$/s.exec(summary) ?? [];
 
   if (path && path !== 'undefined') call.path = path;

@@ -1,8 +1,8 @@
 import type { Outcome, ToolKind } from '../../../model/session.ts';
 import { arrayOf } from '../../native/values.ts';
-import { addArgument, addPart, argumentName, type Draft } from './draft.ts';
+import { addArgument, addPart, argumentName, type CallDraft } from './draft.ts';
 import { noteExit } from './results.ts';
-import type { Side } from './sections.ts';
+import type { CallSide } from './sections.ts';
 
 /** The content of a code span. SpecStory does not always lengthen the backticks around one that holds backticks. */
 export function unspan(span: string): string {
@@ -17,12 +17,12 @@ const spanNames: Partial<Record<ToolKind, string>> = {
   search: 'pattern',
 };
 
-export function mainArgumentName({ call }: Draft, value: string): string {
+export function mainArgumentName({ call }: CallDraft, value: string): string {
   return spanNames[call.kind] ?? (/^https?:/.test(value) ? 'url' : 'query');
 }
 
 /** A lone code span holds a call's main argument. */
-function addMainArgument(draft: Draft, span: string): void {
+function addMainArgument(draft: CallDraft, span: string): void {
   addArgument(draft, mainArgumentName(draft, unspan(span)), unspan(span));
 }
 
@@ -37,17 +37,17 @@ const statuses = new Map<string, Outcome['status']>([
 interface LineForm {
   pattern: RegExp;
   /** Where the form is found. Without this, anywhere in a call's input. */
-  when?: (draft: Draft) => boolean | undefined;
+  when?: (draft: CallDraft) => boolean | undefined;
   isInOutputToo?: true;
   /** Left out for a line that says nothing that the rest does not. */
-  read?: (draft: Draft, ...groups: string[]) => void;
+  read?: (draft: CallDraft, ...groups: string[]) => void;
 }
 
-function ofKind(...kinds: ToolKind[]): (draft: Draft) => boolean {
+function ofKind(...kinds: ToolKind[]): (draft: CallDraft) => boolean {
   return ({ call }) => kinds.includes(call.kind);
 }
 
-const inList = ({ listsArguments }: Draft) => listsArguments;
+const inList = ({ listsArguments }: CallDraft) => listsArguments;
 
 const lineForms: LineForm[] = [
   { pattern: /^(?:\*\*Agent task list:\*\*|Todo List:|## Todo List)$/, when: ofKind('plan') },
@@ -111,7 +111,7 @@ const lineForms: LineForm[] = [
 ];
 
 /** What to do with a line of a call's body, if it has a known form. */
-export function readerOfLine(draft: Draft, line: string, side: Side): (() => void) | undefined {
+export function readerOfLine(draft: CallDraft, line: string, side: CallSide): (() => void) | undefined {
   const text = line.trim();
   if (!text) return undefined;
 

@@ -8,7 +8,7 @@ import { outputParts, splitRunReport, stoppedStatus } from '../../native/results
 import { toolCall } from '../../native/tool-call.ts';
 import { stringOf } from '../../native/values.ts';
 import { inputOf } from './arguments.ts';
-import type { Draft } from './draft.ts';
+import type { CallDraft } from './draft.ts';
 import { joinedAnswerParts, jsonAnswerParts } from './questions.ts';
 
 const failure =
@@ -65,7 +65,7 @@ const subjectsInResults = [
   /^Launching skill: (.*)/,
 ];
 
-function approvalParts({ call, fromResult }: Draft, text: string): ToolPart[] {
+function approvalParts({ call, fromResult }: CallDraft, text: string): ToolPart[] {
   if (!/^User has approved/.test(text)) return textParts('plain', text);
 
   call.outcome = { status: 'ok' };
@@ -73,7 +73,7 @@ function approvalParts({ call, fromResult }: Draft, text: string): ToolPart[] {
   return [];
 }
 
-function questionParts({ args }: Draft, text: string): ToolPart[] {
+function questionParts({ args }: CallDraft, text: string): ToolPart[] {
   const input = inputOf(args);
   const chosen = /^User (?:selected|responded): ([^]+)/.exec(text)?.[1];
   const answers = chosen ? joinedAnswerParts(input, chosen) : answerParts(input, text);
@@ -88,7 +88,7 @@ function scriptParts(call: ToolCall, printed: string): ToolPart[] {
 }
 
 /** The parts of a call's fenced output. The call gains the outcome and the path that the output states. */
-export function readResult(draft: Draft, text: string): ToolPart[] {
+export function readResult(draft: CallDraft, text: string): ToolPart[] {
   const { call, fromResult } = draft;
   const status = failure.test(text) ? 'failed' : stoppedStatus(text);
 
@@ -143,7 +143,7 @@ export function readFileResult(text: string, language?: string): ToolPart[] {
 }
 
 /** Cursor gives a to-do list only as it stands after the call, and Copilot only describes what a call was for. */
-export function readJsonResult({ call, args, fromResult }: Draft, result: JsonObject): ToolPart[] {
+export function readJsonResult({ call, args, fromResult }: CallDraft, result: JsonObject): ToolPart[] {
   const { finalTodos, ...rest } = result;
   const message = stringOf(result.invocationMessage);
   if (message)

@@ -1,15 +1,15 @@
 import type { ToolKind } from '../../../model/session.ts';
 import { endOfLine, matchesAt } from '../../scanning.ts';
 
-export type Side = 'input' | 'output';
+export type CallSide = 'input' | 'output';
 
 /** A call's body is a run of lines and fences. A label such as `Result:` turns it from input to output. */
 export type Section =
-  | { type: 'line'; text: string; side: Side }
-  | { type: 'label'; name: string; side: Side }
+  | { type: 'line'; text: string; side: CallSide }
+  | { type: 'label'; name: string; side: CallSide }
   /** Pi's name for the argument, or the detail of the result, that the next fence holds. */
-  | { type: 'field'; name: string; side: Side }
-  | { type: 'fence'; language: string; text: string; side: Side };
+  | { type: 'field'; name: string; side: CallSide }
+  | { type: 'fence'; language: string; text: string; side: CallSide };
 
 const inputLabels = 'Input|Input \\(truncated\\)|Parameters';
 const outputLabels = 'Result|Output|Error(?=:[* \\t]{0,20}\\n)|(?<=^\\n?|\\n\\n|\\*\\*)Error|Answer|Additional data';
@@ -46,7 +46,7 @@ function closingOf(
   body: string,
   backticks: string,
   from: number,
-  holds: Side | 'file' | 'no-fence',
+  holds: CallSide | 'file' | 'no-fence',
 ): Closing | undefined {
   let last: Closing | undefined;
   let beforeResult: Closing | undefined;
@@ -88,7 +88,7 @@ const argumentLine = /^(?:\s*|(?:[A-Z][\w ()]{0,30}|-\w): `.*`|Read file .*)$/;
 export function* sectionsOf(body: string, kind: ToolKind, hasBareResults: boolean): Generator<Section> {
   // Pi names each argument, and makes every fence longer than any within it.
   const hasFields = opensWithField.test(body);
-  let side: Side = 'input';
+  let side: CallSide = 'input';
   let isLabelled = false;
   let isAnnounced = false;
   let hasFence = false;

@@ -2,7 +2,7 @@ import type { Header } from './headers.ts';
 import { findDelimiters } from './delimiters.ts';
 import type { Preamble } from './preamble.ts';
 
-export interface Segment {
+export interface MessageSegment {
   /** The name in the tool tags around the text. Prose has none. */
   tool?: string;
   text: string;
@@ -12,7 +12,7 @@ export interface Message extends Header {
   writer: Preamble['writer'];
   /** The header as written, with any rule above it, for where it proves to be quoted. */
   headerText: string;
-  segments: Segment[];
+  segments: MessageSegment[];
 }
 
 export function textOf(message: Message): string {

@@ -1,5 +1,5 @@
 import { fenceAfter } from '../../scanning.ts';
-import type { Message, Segment } from './messages.ts';
+import type { Message, MessageSegment } from './messages.ts';
 
 /** A message, and those after it whose headers it only quotes. */
 export interface Quotation {
@@ -14,7 +14,8 @@ const maxQuotedHeaders = 40;
 const sessionComment = /^<!-- .{1,80} Session .*-->$/m;
 const quoteOpening = /(?:```(?:markdown|md)(?:\n[^`]*)?|```text|:\s*```|-->)$/;
 
-const fenceLines = ({ tool, text }: Segment) => (tool ? [] : (text.match(/^ {0,3}(?:`{3,}|~{3,})[^`\n]*$/gm) ?? []));
+const fenceLines = ({ tool, text }: MessageSegment) =>
+  tool ? [] : (text.match(/^ {0,3}(?:`{3,}|~{3,})[^`\n]*$/gm) ?? []);
 const timeOf = (message: Message | undefined) => Date.parse(message?.time?.iso ?? '');
 
 /** The fence that a message leaves open. */
@@ -66,12 +67,13 @@ function countUnfenced(host: Message, following: Message[], start: number): numb
   return count === -1 && hasPreamble ? following.length : Math.max(0, count);
 }
 
-function isCall({ tool, text }: Segment): boolean {
+function isCall({ tool, text }: MessageSegment): boolean {
   return tool !== undefined || /^\s*Tool use: \*\*/.test(text);
 }
 
 function joined(host: Message, quoted: Message[]): Message {
-  const textOf = ({ tool, text }: Segment) => (tool ? `<tool-use data-tool-name="${tool}">${text}</tool-use>` : text);
+  const textOf = ({ tool, text }: MessageSegment) =>
+    tool ? `<tool-use data-tool-name="${tool}">${text}</tool-use>` : text;
   const calls = quoted.at(-1)?.segments.slice(1) ?? [];
   const texts = quoted.map(({ headerText, segments }, index) => {
     const own = index === quoted.length - 1 ? segments.slice(0, 1) : segments;

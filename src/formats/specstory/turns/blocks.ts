@@ -3,7 +3,7 @@ import { withoutDirectives } from '../../codex/directives.ts';
 import { trimBlankLines } from '../../user-text.ts';
 import { readImportedCall, readTaggedCall, readUntaggedCall } from '../calls/index.ts';
 import { fenceAfter, matchesAt } from '../../scanning.ts';
-import type { Message, Segment } from '../file/messages.ts';
+import type { Message, MessageSegment } from '../file/messages.ts';
 import type { Moves } from './moves.ts';
 
 const startsBlock = /^(?:<think>|<details|Read file: |Tool use: |```bash)/;
@@ -143,7 +143,7 @@ export function realModel({ model }: Message): string | undefined {
 }
 
 /** The Cursor editor follows each call with an empty copy of it, in joined tags. */
-function isEcho(segment: Segment, previous: Segment | undefined): boolean {
+function isEcho(segment: MessageSegment, previous: MessageSegment | undefined): boolean {
   const isEmpty = /^<details>\s*<summary>Tool use: \*\*[\w.-]*\*\*<\/summary>\s*<\/details>$/.test(segment.text);
   return isEmpty && previous?.tool === segment.tool && !previous?.text.startsWith('<details>');
 }
@@ -173,10 +173,10 @@ export function* importedBlocksOf(message: Message, moves: Moves): Generator<Blo
 }
 
 /** One version wrote a call's result straight after its closing tag. */
-function isStrayResult(segment: Segment, previous: Segment | undefined): boolean {
+function isStrayResult(segment: MessageSegment, previous: MessageSegment | undefined): boolean {
   return segment.tool === undefined && previous?.tool !== undefined && /^[ \t]*\n```/.test(segment.text);
 }
 
-function isCancellation(segment: Segment, next: Segment | undefined): boolean {
+function isCancellation(segment: MessageSegment, next: MessageSegment | undefined): boolean {
   return segment.tool === undefined && next?.tool !== undefined && segment.text.trim() === 'Cancelled';
 }

@@ -5,7 +5,7 @@ import { splitUserText } from '../../user-text.ts';
 import { textOf, type Message } from '../file/messages.ts';
 import type { Quotation } from '../file/quotations.ts';
 import { blocksOf, importedBlocksOf } from './blocks.ts';
-import { applyMoves, noteRepeats, type Moves, type Place } from './moves.ts';
+import { applyMoves, noteRepeats, type Moves, type TurnOrBlock } from './moves.ts';
 import { addSidechainMessage, delegationsOf, noteBlock, notePrompt } from './subagents.ts';
 
 /** A notification's ids are all that ties it to a call here, so they are kept, below its words. */
@@ -44,7 +44,7 @@ export function turnsOf(quotations: Quotation[]): Pick<Session, 'turns' | 'moved
     return [...(isImported && !message.model ? importedBlocksOf : blocksOf)(message, moves)];
   }
 
-  function add(entry: Prompt | Block, { time }: Message): Place | undefined {
+  function add(entry: Prompt | Block, { time }: Message): TurnOrBlock | undefined {
     if ('type' in entry) noteBlock(delegations, entry);
     else notePrompt(delegations);
 

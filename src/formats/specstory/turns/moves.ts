@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Block, Session, Turn } from '../../../model/session.ts';
 import { subagentOf, turnAnchor, walkSession } from '../../../model/walk.ts';
 
-export type Place = Turn | Block;
+export type TurnOrBlock = Turn | Block;
 
 /**
  * Turns and blocks that hold an anchor but prove to be a repeat or a part of another, each with the one that shows its
  * content. They are counted first and taken out last, so that all else keeps its anchor.
  */
-export type Moves = Map<Place, Place>;
+export type Moves = Map<TurnOrBlock, TurnOrBlock>;
 
-function anchorsOf(turns: Turn[]): Map<Place, string> {
-  const anchors = new Map<Place, string>(turns.map((turn) => [turn, turnAnchor(turn)]));
+function anchorsOf(turns: Turn[]): Map<TurnOrBlock, string> {
+  const anchors = new Map<TurnOrBlock, string>(turns.map((turn) => [turn, turnAnchor(turn)]));
   for (const { block, anchor } of walkSession({ turns })) anchors.set(block, anchor);
   return anchors;
 }
@@ -60,7 +60,7 @@ export function applyMoves(turns: Turn[], moves: Moves): Pick<Session, 'turns' |
   kept.forEach(keepPlaces);
 
   const after = anchorsOf(kept);
-  const anchorOf = (place: Place | undefined): string | undefined =>
+  const anchorOf = (place: TurnOrBlock | undefined): string | undefined =>
     place && (after.get(place) ?? anchorOf(moves.get(place)));
 
   const moved = [...before].flatMap(([place, anchor]) => {

@@ -1,7 +1,7 @@
 import { pairExchanges } from '../../../model/compare.ts';
 import { messageOf } from '../../../model/errors.ts';
 import { providerOf } from '../../../model/providers.ts';
-import type { Entry } from '../../list/entries.ts';
+import type { ListEntry } from '../../list/entries.ts';
 import { agentOf, dateOf } from '../../list/rows.ts';
 import { withIdPrefix } from '../../list/select.ts';
 import { html } from '../../markup.ts';
@@ -22,14 +22,14 @@ const more = part(root, '.compare-more');
 const pickerOf = (name: Name) => part<HTMLDetailsElement>(root, `[data-side="${name}"]`);
 
 const turnsAtOnce = 25;
-const chosen: Partial<Record<Name, Entry>> = {};
+const chosen: Partial<Record<Name, ListEntry>> = {};
 let current = new AbortController();
 
 const query = () => new URLSearchParams(location.search);
 const addressWith = (changes: Record<string, string>) =>
   `?${new URLSearchParams(Object.entries({ ...Object.fromEntries(query()), ...changes }).filter(([, value]) => value))}`;
 
-function showChoice(name: Name, entry: Entry | undefined): void {
+function showChoice(name: Name, entry: ListEntry | undefined): void {
   const picker = pickerOf(name);
   const facts = entry && [agentOf(entry), entry.project, entry.author, dateOf(entry)].filter(Boolean);
 
@@ -58,7 +58,7 @@ async function choose(): Promise<string> {
   return problems.join(' ');
 }
 
-async function drawPairs(a: Entry, b: Entry, asDiff: boolean, signal: AbortSignal): Promise<void> {
+async function drawPairs(a: ListEntry, b: ListEntry, asDiff: boolean, signal: AbortSignal): Promise<void> {
   const [first, second] = await Promise.all([openSession(a.id, signal), openSession(b.id, signal)]);
   const exchanges = pairExchanges(first.session, second.session);
   signal.throwIfAborted();

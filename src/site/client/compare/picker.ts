@@ -1,4 +1,4 @@
-import type { Entry } from '../../list/entries.ts';
+import type { ListEntry } from '../../list/entries.ts';
 import { sessionRow } from '../../list/rows.ts';
 import { withWords } from '../../list/select.ts';
 import { html } from '../../markup.ts';
@@ -11,9 +11,9 @@ const maxChoices = 30;
 
 export interface PickerSettings {
   /** The address of the comparison that choosing this session leads to. */
-  addressOf(entry: Entry): string;
+  addressOf(entry: ListEntry): string;
   /** The session on the other side. Those with its title come first. */
-  other(): Entry | undefined;
+  other(): ListEntry | undefined;
 }
 
 /** Fills a menu with the sessions that match what is typed into it. */
@@ -27,7 +27,7 @@ export function offerSessions(menu: HTMLDetailsElement, { addressOf, other }: Pi
     if (!all) return void (note.textContent = entriesFailure);
 
     const rival = other();
-    const rank = ({ title, trivial }: Entry) => (trivial ? 2 : Number(title !== rival?.title));
+    const rank = ({ title, trivial }: ListEntry) => (trivial ? 2 : Number(title !== rival?.title));
     const found = withWords(all, field.value)
       .filter((entry) => entry !== rival)
       .sort((a, b) => rank(a) - rank(b));

@@ -3,7 +3,7 @@ import { sessionPath } from '../../../model/permalinks.ts';
 import { providerOf } from '../../../model/providers.ts';
 import { clipped } from '../../../model/text.ts';
 import { turnAnchor } from '../../../model/walk.ts';
-import type { Entry } from '../../list/entries.ts';
+import type { ListEntry } from '../../list/entries.ts';
 import { agentOf } from '../../list/rows.ts';
 import { html, type Markup } from '../../markup.ts';
 import { part } from '../elements.ts';
@@ -11,15 +11,15 @@ import { base } from '../entries.ts';
 import { diffMarkup } from './diff-view.ts';
 import type { PublishedSession } from './replies.ts';
 
-export interface Side extends Pick<PublishedSession, 'drawnReply'> {
-  entry: Entry;
+export interface ComparedSide extends Pick<PublishedSession, 'drawnReply'> {
+  entry: ListEntry;
   /** Absent where only the other session has this prompt. */
   exchange: Exchange | undefined;
 }
 
 const promptLength = 400;
 
-function promptOf({ entry, exchange }: Side): Markup {
+function promptOf({ entry, exchange }: ComparedSide): Markup {
   if (!exchange) return html`<p class="muted">No such turn in this session</p>`;
 
   const link = html`<a href="${sessionPath(base, entry.id, turnAnchor(exchange))}">Turn ${exchange.number}</a>`;
@@ -27,7 +27,7 @@ function promptOf({ entry, exchange }: Side): Markup {
 }
 
 /** One exchange of each session: their prompts, and below those their replies or how these differ. */
-export async function turnPair(sides: [Side, Side], asDiff: boolean): Promise<HTMLElement> {
+export async function turnPair(sides: [ComparedSide, ComparedSide], asDiff: boolean): Promise<HTMLElement> {
   const [a, b] = sides;
   const section = Object.assign(document.createElement('section'), { className: 'box turn-pair' });
   const header = html`<header>${sides.map(promptOf)}</header>`;

@@ -15,7 +15,7 @@ const moreHits = 20;
 const firstPage = { hits: 10, sessions: 5 };
 const laterPage = { hits: 20, sessions: 10 };
 
-export interface Listing {
+export interface HitList {
   /** Holds the hits shown so far. */
   element: HTMLElement;
   showFirst(): Promise<unknown>;
@@ -39,7 +39,7 @@ interface Callbacks {
 }
 
 /** The results of one query, whose text is fetched only as far as they are shown. */
-export function startListing(search: Search, filters: Filters, callbacks: Callbacks): Listing {
+export function startListing(search: Search, filters: Filters, callbacks: Callbacks): HitList {
   const root = element('div', '');
   const isWanted = filterTest(filters);
   const results = search.results(isWanted);

@@ -5,7 +5,7 @@ import { filtersFromQuery, queryWithFilters, replaceQuery } from '../filter-quer
 import { startPanel } from './panel.ts';
 
 /** What the history entry remembers, so that Back leads to the same hits at the same place. */
-interface Place {
+interface SearchPosition {
   extent: number[];
   scrollY: number;
   /** The position of the hit that has the focus, or -1. */
@@ -22,13 +22,13 @@ const hits = () => [...page.querySelectorAll<HTMLElement>('a[data-search-result]
 
 let filters = filtersFromQuery(address);
 let query = address.get('q') ?? '';
-let returningTo: Place | undefined = history.state?.search?.extent?.length ? history.state.search : undefined;
+let returningTo: SearchPosition | undefined = history.state?.search?.extent?.length ? history.state.search : undefined;
 let savingTimer: ReturnType<typeof setTimeout> | undefined;
 
 function save() {
   clearTimeout(savingTimer);
   const focused = hits().indexOf(document.activeElement as HTMLElement);
-  const place: Place = returningTo ?? { extent: panel.extent(), scrollY, focused };
+  const place: SearchPosition = returningTo ?? { extent: panel.extent(), scrollY, focused };
 
   history.replaceState({ search: place }, '');
   replaceQuery(queryWithFilters(filters, new URLSearchParams(query ? { q: query } : {})));

@@ -2,7 +2,7 @@ import type { Filters } from '../../../model/filters.ts';
 import type { DocumentFacts } from '../../../search/layout.ts';
 import { search } from '../../../search/query/search.ts';
 import { part } from '../elements.ts';
-import { type Listing, startListing } from './listing.ts';
+import { type HitList, startListing } from './listing.ts';
 import { element } from './results.ts';
 import { forgetIndex, siteIndex } from './site-index.ts';
 
@@ -34,7 +34,7 @@ export function startPanel(root: HTMLElement, host: Host): Panel {
 
   let current = new AbortController();
   let searching: ReturnType<typeof search> | undefined;
-  let listing: Listing | undefined;
+  let listing: HitList | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   /** The last query's hits stay until the next has one to show. */
@@ -50,7 +50,7 @@ export function startPanel(root: HTMLElement, host: Host): Panel {
     more.hidden = isBusy || !listing?.hasMore();
   }
 
-  async function settle(shown: Listing) {
+  async function settle(shown: HitList) {
     const sentences = await shown.status();
     if (shown !== listing) return;
 

@@ -31,7 +31,7 @@ function addCopyButton(listing: Element | null): void {
   listing.append(button);
 }
 
-// Many rests share a page, and a reader who wants one often wants the next.
+// Many long bodies share an overflow page, and a reader who wants one often wants the next.
 let lastPage: { address: string; page: Promise<Document> } | undefined;
 
 export function fetchPage(address: string): Promise<Document> {

@@ -3,7 +3,7 @@
 import { currentView, showView, viewElement } from './view.ts';
 
 /** It holds no transcript text, since browsers write their history to disk. */
-interface Place {
+interface ReadingPosition {
   view: string;
   /** The positions of the open folds among all of the view's folds. */
   openFolds: number[];
@@ -67,7 +67,7 @@ export function savePlace(): void {
   const blocks = [...(section?.querySelectorAll('[id]') ?? [])].filter((block) => block.checkVisibility());
   const element = blocks[lastAbove(blocks, restingLine())] ?? section;
 
-  const place: Place = {
+  const place: ReadingPosition = {
     view: currentView(),
     openFolds: within<HTMLDetailsElement>('details').flatMap(({ open }, index) => (open ? index : [])),
     reading: element ? within('[id]').indexOf(element) : -1,
@@ -76,7 +76,7 @@ export function savePlace(): void {
   history.replaceState({ ...history.state, place }, '');
 }
 
-export async function restorePlace({ view, openFolds, reading, top }: Place): Promise<void> {
+export async function restorePlace({ view, openFolds, reading, top }: ReadingPosition): Promise<void> {
   isRestoring = true;
   await showView(view);
 
