@@ -25,7 +25,8 @@ function* requestsIn({ turns }: Turns): Generator<{ prompt: Prompt; expansion: s
 
     const expansion = expansionOf(turn, turns[index + 1]);
     const isWorkedOn = expansion !== undefined || blocks.some(({ type }) => type === 'text' || type === 'tool');
-    if (prompt.kind === 'text' ? plainLine(prompt.text) : isWorkedOn) yield { prompt, expansion: expansion ?? '' };
+    if (prompt.kind === 'text' ? plainLine(prompt.text, titleLength * 6) : isWorkedOn)
+      yield { prompt, expansion: expansion ?? '' };
   }
 }
 

@@ -82,7 +82,7 @@ function startTextFiles(save: SaveFile) {
   let texts: StoredText[] = [];
   let size = 0;
 
-  const write = () => save(textFileName(firstLines.length - 1), gzipSync(JSON.stringify(texts), { level: 4 }));
+  const write = () => save(textFileName(firstLines.length - 1), gzipSync(JSON.stringify(texts), { level: 2 }));
 
   return {
     /** Returns the number of the file that takes the passage. */

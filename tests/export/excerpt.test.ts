@@ -27,6 +27,8 @@ test.each([
   expect(markdown).not.toMatch(absent);
 });
 
+const menuData = (session) => exportData(session, Buffer.from(JSON.stringify(session)));
+
 test('a choice that leaves nothing out adds no note', () => {
   const session = sessionOf([['Go', reply('Done')]]);
   const selection = { turns: [[1, Infinity]], detail: 'conversation', maxOutput: 0 };
@@ -63,12 +65,12 @@ test('whole JSON is read back as the session, and narrowed JSON is not read as o
 test("the menu's data is inline and cannot end its script element when small, and gzipped when large", () => {
   const small = sessionOf([['</script><!--', reply('Done')]]);
 
-  expect(exportData(small).json).not.toContain('<');
-  expect(JSON.parse(exportData(small).json)).toEqual(small);
-  expect(JSON.parse(gunzipSync(exportData(workOf(200)).bytes))).toEqual(workOf(200));
+  expect(menuData(small).json).not.toContain('<');
+  expect(JSON.parse(menuData(small).json)).toEqual(small);
+  expect(JSON.parse(gunzipSync(menuData(workOf(200)).bytes))).toEqual(workOf(200));
 });
 
 test("the menu's data holds no image's bytes", () => {
   const image = { type: 'image', mediaType: 'image/png', data: 'A'.repeat(100_000) };
-  expect(JSON.parse(exportData(sessionOf([['Look', image]])).json).turns[0].blocks).toEqual([{ ...image, data: '' }]);
+  expect(JSON.parse(menuData(sessionOf([['Look', image]])).json).turns[0].blocks).toEqual([{ ...image, data: '' }]);
 });

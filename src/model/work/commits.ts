@@ -191,7 +191,7 @@ function pullRequestsOfRun({ name, command, output, anchor }: Run): PullRequest[
 }
 
 /** A repository's web address, from its address as a browser or `git remote` gives it. */
-export function repositoryAddress(remote: string | undefined): string | undefined {
+function repositoryAddress(remote: string | undefined): string | undefined {
   const address = remote
     ?.replace(/^(?:ssh:\/\/)?(?:[\w.-]+@)?([\w-]+\.[\w.-]+)(?::\d+\/|[:/])/, 'https://$1/')
     .replace(/^(https?:\/\/)[^/@]*@/, '$1')

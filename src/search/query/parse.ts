@@ -12,7 +12,7 @@ export interface Query {
 }
 
 /** Of a longer query, such as a pasted line, the longest terms count. */
-export const mostTerms = 12;
+const mostTerms = 12;
 const longestQuery = 2000;
 
 /** A shorter word starts too many others, unless it is all that has been typed so far. */

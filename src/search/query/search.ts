@@ -102,7 +102,7 @@ export async function search(index: SearchIndex, text: string, signal?: AbortSig
       ? candidate.lines.filter(({ length }) => length > 0).length
       : 0;
 
-  // A result may lack up to half of the terms that the fullest one has, but neither of two.
+  // A result may lack up to half of the terms that the most complete one has, but neither of two.
   let most = exists.filter(Boolean).length;
   while (most > 1 && !(await anyPasses((one) => termCount(one) >= most))) most -= 1;
   const matches = (candidate: Candidate) => termCount(candidate) > most / 2;

@@ -2,6 +2,7 @@
 // and it swaps the result in.
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Archive, ArchiveReport } from '../../archive/archive.ts';
 import { openArchive } from '../../archive/open.ts';
 import { readChecksummed, writeChecksummed } from '../../cache/files.ts';
@@ -101,6 +102,11 @@ async function readSources(options: Options, { strict, onProgress, onRead }: Bui
 async function runAstro(options: Options, reading: Promise<Archive>, { onProgress }: BuildSettings) {
   // Until the content waits for it, a failure would count as unhandled.
   reading.catch(() => undefined);
+
+  // A build runs much code for a few seconds each. By default V8's optimising compiler takes a quarter of the processor
+  // time, mostly for functions that finish before that pays off.
+  setFlagsFromString('--invocation-count-for-turbofan=100000');
+
   const [{ prepareContent }, { readWriteUps }] = await Promise.all([
     import('../content/prepare.ts'),
     import('../write-ups/read.ts'),

@@ -1,5 +1,5 @@
 // Turns sessions into views. It runs in the worker pool for sessions' pages, and beside Astro for embeds.
-import { type BodyLocation, loadBody } from '../../archive/bodies.ts';
+import { type BodyLocation, loadBody, readBody } from '../../archive/bodies.ts';
 import type { Batch } from '../../cache/pool.ts';
 import { cacheFile, type Unit } from '../../cache/store.ts';
 import { exportData } from '../../export/menu-data.ts';
@@ -29,12 +29,13 @@ export async function renderSessions({ items, context }: Batch<SessionJob, Conte
 }
 
 async function renderUnit({ key, summary, body, repositoryUrl }: SessionJob, { base, folder }: Context) {
-  const session = loadBody(body);
+  const stored = readBody(body);
+  const session: Session = JSON.parse(stored.toString());
   const rendered = await renderSession(session, { base, summary, repositoryUrl, version: key.slice(0, 12) });
   const sessionFolder = sessionPath('', session.id);
   const sideFiles: { path: string; content: Uint8Array }[] = [...rendered.images];
 
-  const data = exportData(session);
+  const data = exportData(session, stored);
   const exportSource = 'json' in data ? data : { href: base + sessionFolder + data.path };
   if ('bytes' in data) sideFiles.push({ path: data.path, content: data.bytes });
 
