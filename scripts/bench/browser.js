@@ -26,9 +26,10 @@ export async function withBrowser(use) {
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/`;
   const browser = await chromium.launch({ executablePath: chromiumPath() });
 
-  /** The first visit only fills the server's own cache. */
+  /** The first visit only fills the server's own cache. A site's `enter` runs before its page is opened. */
   async function visit(site, path, act) {
     out = site.out;
     let result;
@@ -37,8 +38,9 @@ export async function withBrowser(use) {
       const page = await context.newPage();
       // A new profile starts processes of its own, which would compete with the page for the cores.
       await page.waitForTimeout(1000);
+      await site.enter?.(page, url);
       sent = 0;
-      await page.goto(`http://127.0.0.1:${server.address().port}/${path}`, { timeout: 300_000 });
+      await page.goto(url + path, { timeout: 300_000 });
       result = { ...(await act(page)), kilobytes: sent / 1000 };
       await context.close();
     }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compare, race } from './compare.js';
 import { multiply } from './corpus.js';
+import { encryption } from './encryption.js';
 import { extremes } from './extremes.js';
 import { generateSpecStory } from './generate.js';
 import { peer } from './peer.js';
@@ -17,7 +18,7 @@ function scale({ scratch, sources, runs }) {
   return race([tenfold, createThreadpress(join(scratch, 'small'), sources, 'Once')], sources, runs);
 }
 
-const suites = { compare, scale, search, extremes, peer };
+const suites = { compare, scale, search, encryption, extremes, peer };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
