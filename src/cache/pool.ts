@@ -90,8 +90,8 @@ async function startThreads(entry: string, count: number): Promise<Tinypool> {
     filename: pathToFileURL(entryPoint(entry)).href,
     minThreads: count,
     maxThreads: count,
-    // Left to itself, V8 takes a further 150 MB a thread for no gain in speed.
-    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    // Left to itself, V8 takes far more memory for no further gain in speed.
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
   });
 }
 
