@@ -37,7 +37,7 @@ export async function encryption({ scratch, sources, runs }) {
       await page.getByLabel('Password').fill(password);
       await page.keyboard.press('Enter');
     }
-    await page.locator('.rows').waitFor();
+    await page.locator('.rows').first().waitFor();
     await page.waitForLoadState('networkidle');
   };
 
