@@ -42,6 +42,9 @@ export function isRecordPath({ content }: Clone, path: string): boolean {
   );
 }
 
+/** A record file holds a record on each line. */
+export const recordLinesOf = (text: string) => text.split(/\r?\n/).filter(Boolean);
+
 /** The id in the name that `add` gives a session's file. Undefined for any other file. */
 export function sessionIdOf(clone: Clone, path: string): string | undefined {
   const isStored =

@@ -19,6 +19,8 @@ export interface Logs {
   archive: Archive;
   /** The site's options, with these logs as the sources. */
   options: Options;
+  /** The same, with the person's own exclusions and patterns. */
+  privateOptions: Options;
   cache: string;
 }
 
@@ -103,10 +105,10 @@ export async function openLogs(site: Options, settings: Settings, onProgress?: P
   const cache = privateFolder('CACHE', site.root);
 
   // Read exactly as `addSessions` reads them, so that one cache serves both.
-  const withRules = withPrivateRules(options, { privateRules: privateRulesOf(settings) });
-  const archive = await openArchive({ ...withRules, cache }, onProgress, findInputs(withRules, new Map()));
+  const privateOptions = withPrivateRules(options, { privateRules: privateRulesOf(settings) });
+  const archive = await openArchive({ ...privateOptions, cache }, onProgress, findInputs(privateOptions, new Map()));
 
-  return { archive, options, cache };
+  return { archive, options, privateOptions, cache };
 }
 
 /** A folder as sessions record it, with `~` for the home folder. */

@@ -1,7 +1,7 @@
 import { mergeStoredFiles } from '../../archive/merge/join.ts';
 import { readRetractionFiles } from '../../archive/records/retractions.ts';
 import { UserError } from '../../model/errors.ts';
-import { type Clone, isRecordPath, sessionIdOf, syncMessage, syncTrailer } from './clone.ts';
+import { type Clone, isRecordPath, recordLinesOf, sessionIdOf, syncMessage, syncTrailer } from './clone.ts';
 import { type Changes, type GitCommit, isDeletion } from './repository.ts';
 
 /** What a branch holds that its upstream does not. */
@@ -130,7 +130,7 @@ async function mergeFile(clone: Clone, path: string, { base, ours, theirs }: Sid
 
 /** A line that either side added is kept. One that either side took out, as `hide` does, stays out. */
 function mergeLines(base: string, theirs: string, ours: string): string {
-  const linesOf = (text: string) => new Set(text.split(/\r?\n/).filter(Boolean));
+  const linesOf = (text: string) => new Set(recordLinesOf(text));
   const [first, second] = [linesOf(theirs), linesOf(ours)];
   const removed = linesOf(base).difference(first.intersection(second));
 

@@ -3,7 +3,6 @@ import { readChecksummed, writeChecksummed } from '../../cache/files.ts';
 import { digestOf } from '../../cache/store.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { loadOptions } from '../../options/load.ts';
-import { withPrivateRules } from '../add.ts';
 import { applyRecords } from '../content.ts';
 import { candidateSessions, chosenSessions } from './choice.ts';
 import { changeAndCommit, type Clone, commitOwnFiles, isRecordPath, openClone, syncMessage } from './clone.ts';
@@ -11,7 +10,7 @@ import { type Logs, openLogs } from './logs.ts';
 import { addFromLogs, dueTimeOf, type SyncRequest } from './plan.ts';
 import { findUnpushed, rebase, type Unpushed } from './rebase.ts';
 import { isDeletion, type Upstream } from './repository.ts';
-import { privateFolder, privateRulesOf, requireSettings, updateStatus, withSyncLock } from './settings.ts';
+import { privateFolder, requireSettings, updateStatus, withSyncLock } from './settings.ts';
 import { restoreRecords, withdrawWithheld } from './withdraw.ts';
 
 /** A push is tried again only when a colleague's push came first. */
@@ -138,7 +137,7 @@ async function storeDueSessions(clone: Clone, logs: Logs, request: SyncRequest, 
     refused = sessions.flatMap(({ id, action }) => (action === 'refused' ? id : []));
 
     // What was committed earlier must follow today's rules, even where its log is gone.
-    const revised = await applyRecords(withPrivateRules(options, { privateRules: privateRulesOf(settings) }), waiting);
+    const revised = await applyRecords(logs.privateOptions, waiting);
     return [...changedPaths, ...revised];
   });
 

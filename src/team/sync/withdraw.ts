@@ -8,14 +8,13 @@ import { type FileChanges, writeAtomically } from '../../cache/files.ts';
 import { withCache } from '../../cache/folder.ts';
 import { isObject, parseJson } from '../../formats/json-lines.ts';
 import type { Session } from '../../model/session.ts';
-import { withPrivateRules } from '../add.ts';
 import { applyRecords, readRules, writeContent } from '../content.ts';
 import { chosenSessions, isSameName } from './choice.ts';
-import { changeAndCommit, type Clone, isRecordPath, sessionIdOf } from './clone.ts';
+import { changeAndCommit, type Clone, isRecordPath, recordLinesOf, sessionIdOf } from './clone.ts';
 import { type Logs, withdrawnFolder } from './logs.ts';
 import type { Unpushed } from './rebase.ts';
 import { isDeletion } from './repository.ts';
-import { privateFolder, privateRulesOf } from './settings.ts';
+import { privateFolder } from './settings.ts';
 
 export interface UnpushedSession {
   id: string;
@@ -28,7 +27,7 @@ export interface UnpushedSession {
 
 export async function unpushedSessions(
   clone: Clone,
-  { archive, options }: Logs,
+  { archive, privateOptions }: Logs,
   unpushed: Unpushed,
 ): Promise<UnpushedSession[]> {
   const { repository, settings } = clone;
@@ -38,7 +37,7 @@ export async function unpushedSessions(
   if (paths.length === 0) return [];
 
   const publishedFiles = await repository.filesAt(unpushed.base, clone.content);
-  const rules = readRules(withPrivateRules(options, { privateRules: privateRulesOf(settings) }));
+  const rules = readRules(privateOptions);
   const logged = new Set([...archive.summaries().map(({ id }) => id), ...archive.leftOut().keys(), ...settings.hold]);
   const chosen = new Set(chosenSessions(archive, settings).map(({ id }) => id));
 
@@ -70,7 +69,7 @@ interface WithdrawnRecords {
 
 const recordsPath = ({ root }: Clone, id: string) =>
   join(privateFolder('STATE', root), 'withdrawn-records', `${id}.json`);
-const linesOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8').split(/\r?\n/).filter(Boolean) : []);
+const linesOf = (path: string) => (existsSync(path) ? recordLinesOf(readFileSync(path, 'utf8')) : []);
 const textOf = (lines: string[]) => (lines.length > 0 ? lines.map((line) => `${line}\n`).join('') : null);
 
 /** Gives the ids of the unpushed sessions that remain. */
