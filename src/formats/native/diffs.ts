@@ -1,11 +1,8 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
+import { linesOf } from '../../model/changes.ts';
 import type { ToolPart } from '../../model/session.ts';
 
 export type Diff = Extract<ToolPart, { type: 'diff' }>;
-
-function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
-}
 
 /** Every line of the text, as added or as removed. */
 export function wholeDiff(sign: '+' | '-', text: string): string {
